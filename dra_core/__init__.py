@@ -1,0 +1,1 @@
+"""What the Kubernetes control plane decides about Dynamic Resource Allocation."""

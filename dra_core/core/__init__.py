@@ -1,0 +1,1 @@
+"""Every decision, as pure functions over immutable objects: no I/O, clock, randomness or logging."""

@@ -1,0 +1,1 @@
+"""Feature gates, and the fields that a disabled one drops."""

@@ -1,0 +1,178 @@
+"""What a decision returns: writes to make, and reasons to wait. All of it is plain, frozen data."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from attrs import field, frozen
+
+from dra_core.model.codec import expect, from_manifest, to_manifest
+from dra_core.model.converter import unstructure
+from dra_core.model.kinds import url_path
+from dra_core.model.meta import Key, Object, describe_key
+from dra_core.model.patch import merge_diff
+from dra_core.model.pod import Pod
+
+JSON = "application/json"
+MERGE_PATCH = "application/merge-patch+json"
+
+
+class Request(NamedTuple):
+    """An HTTP request to an API server, for any client to send. `body` is JSON data, or None."""
+
+    method: str
+    path: str
+    content_type: str | None = None
+    body: Any = None
+
+
+@frozen
+class Gone:
+    """The condition that no object of this key exists or, if `uid` is given, none with that UID."""
+
+    api_version: str
+    key: Key
+    uid: str | None = None
+
+    def request(self) -> Request:
+        """The GET that tells."""
+        return Request("GET", url_path(self.api_version, *self.key))
+
+    def holds(self, reply: Any) -> bool:
+        """Whether the reply to `request()` bears the condition out. Pass None for a 404."""
+        return reply is None or (self.uid is not None and from_manifest(reply).metadata.uid != self.uid)
+
+    def __str__(self) -> str:
+        return f"{describe_key(self.key)} is gone"
+
+
+@frozen
+class NoMembers:
+    """The condition that every pod of a PodGroup is finished or gone."""
+
+    namespace: str
+    group: str
+
+    def request(self) -> Request:
+        """The GET that tells: a list of the namespace's pods."""
+        return Request("GET", url_path("v1", "Pod", self.namespace))
+
+    def holds(self, reply: Any) -> bool:
+        """Whether the reply to `request()`, or its items, bears the condition out."""
+        items = (reply.get("items") or ()) if isinstance(reply, Mapping) else reply
+        typed = ({"apiVersion": "v1", "kind": "Pod", **item} if isinstance(item, Mapping) else item for item in items)
+        return all(expect(item, Pod).active_group != self.group for item in typed)
+
+    def __str__(self) -> str:
+        return f"PodGroup {self.namespace}/{self.group} has no members left"
+
+
+Condition = Gone | NoMembers
+
+
+@frozen(repr=False)
+class Action:
+    """One write.
+
+    Attributes:
+        object: The object to create, the object as it will be once patched, or the object to delete.
+        reason: Why, in a few words.
+        conditions: What the write assumes to be gone. A cache cannot know that, so ask the live API first.
+    """
+
+    object: Object
+    reason: str
+    conditions: tuple[Condition, ...] = ()
+
+    def request(self, resource_version: str | None = None) -> Request:
+        """The write as an HTTP request, with its preconditions.
+
+        Args:
+            resource_version: From the reply to the previous action on the same object, if the plan has one.
+        """
+        raise NotImplementedError
+
+    def preconditions(self, resource_version: str | None = None) -> dict[str, str]:
+        """The `uid` and `resourceVersion` that the stored object must have."""
+        meta = self.object.metadata
+        given = {"uid": meta.uid, "resourceVersion": resource_version or meta.resource_version}
+        return {name: value for name, value in given.items() if value}
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {describe_key(self.object.key)}: {self.reason}>"
+
+
+@frozen(repr=False)
+class Create(Action):
+    """Creates `object`."""
+
+    def request(self, resource_version: str | None = None) -> Request:
+        kind, namespace, _ = self.object.key
+        return Request("POST", url_path(self.object.api_version, kind, namespace), JSON, to_manifest(self.object))
+
+
+@frozen(repr=False)
+class Patch(Action):
+    """Changes the metadata or, through `subresource`, the status of `before` to that of `object`."""
+
+    before: Object = field(kw_only=True)
+    subresource: str | None = field(default=None, kw_only=True)
+
+    def request(self, resource_version: str | None = None) -> Request:
+        part = self.subresource or "metadata"
+        body = {part: merge_diff(unstructure(getattr(self.before, part)), unstructure(getattr(self.object, part)))}
+        body["metadata"] = body.get("metadata", {}) | self.preconditions(resource_version)
+        path = url_path(self.object.api_version, *self.object.key, self.subresource)
+        return Request("PATCH", path, MERGE_PATCH, body)
+
+
+@frozen(repr=False)
+class Delete(Action):
+    """Deletes `object`."""
+
+    def request(self, resource_version: str | None = None) -> Request:
+        options = {"apiVersion": "v1", "kind": "DeleteOptions", "preconditions": self.preconditions(resource_version)}
+        return Request("DELETE", url_path(self.object.api_version, *self.object.key), JSON, options)
+
+
+@frozen(repr=False)
+class Blocked:
+    """Why an object waits.
+
+    Attributes:
+        code: A stable name for the cause, such as `TemplateNotFound`.
+        message: The cause in a sentence.
+        entry: The entry of `spec.resourceClaims` that is held up, if it is one.
+        awaits: The key of the object whose change could end the wait, if there is one.
+    """
+
+    code: str
+    message: str
+    entry: str | None = None
+    awaits: Key | None = None
+
+    def __str__(self) -> str:
+        return self.message
+
+    def __repr__(self) -> str:
+        return f"<Blocked {self.code}: {self.message}>"
+
+
+@frozen(repr=False)
+class Plan:
+    """The writes that bring an object up to date, in order, and the reasons for what has to wait.
+
+    A plan is true if it has actions.
+    """
+
+    actions: tuple[Action, ...] = ()
+    blocked: tuple[Blocked, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.actions)
+
+    def __repr__(self) -> str:
+        items: tuple[object, ...] = (*self.actions, *self.blocked)
+        return f"Plan({', '.join(map(repr, items))})"
+
+
+NOTHING = Plan()

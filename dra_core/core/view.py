@@ -1,0 +1,78 @@
+"""What a decision may look at."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Protocol, TypeVar, cast
+
+from dra_core.model.codec import ObjectLike, from_manifest, kind_name
+from dra_core.model.kinds import scope
+from dra_core.model.meta import Key, Object
+from dra_core.model.pod import Pod
+
+T = TypeVar("T", bound=Object)
+
+
+class View(Protocol):
+    """Read-only access to objects. Any cache can implement it, and it may lag behind the server.
+
+    Decisions pass kinds by name, and an empty namespace for cluster-scoped kinds. Order never matters.
+    """
+
+    def get(self, kind: str, name: str, namespace: str) -> Object | None:
+        """The object of that name, if there is one."""
+
+    def list(self, kind: str, namespace: str) -> Iterable[Object]:
+        """The objects of a kind in a namespace. Only quota asks, for ResourceQuotas and DeviceClasses."""
+
+    def owned_by(self, uid: str) -> Iterable[Object]:
+        """The objects with an owner reference to that UID. Only claims need be among them."""
+
+    def members(self, group: str, namespace: str) -> Iterable[Pod]:
+        """The pods that name that PodGroup. Finished ones may be left out."""
+
+
+def find(view: View, cls: type[T], name: str, namespace: str = "") -> T | None:
+    """`view.get`, typed."""
+    return cast("T | None", view.get(cls.__name__, name, namespace))
+
+
+def find_all(view: View, cls: type[T], namespace: str = "") -> Iterable[T]:
+    """`view.list`, typed."""
+    return cast("Iterable[T]", view.list(cls.__name__, namespace))
+
+
+class Snapshot:
+    """An indexed `View` of a fixed set of objects or manifests. Of two with the same key, the later one counts."""
+
+    def __init__(self, objects: Iterable[ObjectLike] = ()) -> None:
+        self._objects: dict[Key, Object] = {obj.key: obj for obj in map(from_manifest, objects)}
+        self._by_kind: dict[tuple[str, str], list[Object]] = defaultdict(list)
+        self._by_owner: dict[str, list[Object]] = defaultdict(list)
+        self._by_group: dict[tuple[str, str], list[Pod]] = defaultdict(list)
+        for (kind, namespace, _), obj in sorted(self._objects.items()):
+            self._by_kind[kind, namespace].append(obj)
+            for uid in {owner.uid for owner in obj.metadata.owner_references}:
+                self._by_owner[uid].append(obj)
+            if isinstance(obj, Pod) and (group := obj.spec.scheduling_group.pod_group_name):
+                self._by_group[group, namespace].append(obj)
+
+    def get(self, kind: str | type[Object], name: str, namespace: str = "default") -> Object | None:
+        """The object of that name, or None."""
+        kind = kind_name(kind)
+        return self._objects.get((kind, scope(kind, namespace), name))
+
+    def list(self, kind: str | type[Object], namespace: str = "default") -> tuple[Object, ...]:
+        """The objects of a kind in a namespace, by name."""
+        kind = kind_name(kind)
+        return tuple(self._by_kind.get((kind, scope(kind, namespace)), ()))
+
+    def owned_by(self, uid: str) -> tuple[Object, ...]:
+        """The objects with an owner reference to that UID."""
+        return tuple(self._by_owner.get(uid, ()))
+
+    def members(self, group: str, namespace: str = "default") -> tuple[Pod, ...]:
+        """The pods that name that PodGroup."""
+        return tuple(self._by_group.get((group, namespace), ()))
+
+    def __repr__(self) -> str:
+        return f"<Snapshot of {len(self._objects)} objects>"

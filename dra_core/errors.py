@@ -1,0 +1,141 @@
+"""Every exception of the library. Refusals mirror the `Status` objects of a Kubernetes API server."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+
+class DraError(Exception):
+    """The base of every error that dra_core raises."""
+
+
+class GateError(DraError, ValueError):
+    """A release or a set of feature gates that Kubernetes would not start with."""
+
+
+class StoreError(DraError):
+    """A store could not be opened, read or written. It is never left half-written."""
+
+
+class ClaimNotResolved(DraError, LookupError):
+    """An entry has no claim name: it is unknown or unsupported, or its claim is not generated yet."""
+
+
+class MissingExtra(DraError, ImportError):
+    """An optional dependency is needed and not installed. The message names the extra."""
+
+    @classmethod
+    def of(cls, extra: str, purpose: str) -> "MissingExtra":
+        """The error for `purpose`, such as "Reading YAML"."""
+        return cls(f"{purpose} needs the '{extra}' extra: install dra-core[{extra}]")
+
+
+class DraWarning(UserWarning):
+    """Input that is accepted, but is probably not what was meant."""
+
+
+class Cause(NamedTuple):
+    """One field that the API refuses, and why."""
+
+    field: str
+    message: str
+    reason: str = "FieldValueInvalid"
+
+
+class ApiError(DraError):
+    """A request that the API refused or could not answer.
+
+    Attributes:
+        code: The HTTP status.
+        reason: The machine-readable reason, such as `AlreadyExists`.
+        message: The sentence that a server would send.
+        causes: The fields at fault, if any.
+    """
+
+    code = 500
+    reason = "InternalError"
+
+    def __init__(self, message: str, *, kind: str = "", name: str = "", causes: Iterable[Cause] = ()) -> None:
+        super().__init__(message)
+        self.message, self.kind, self.name, self.causes = message, kind, name, tuple(causes)
+
+    def to_status(self) -> dict[str, Any]:
+        """The `Status` body that a server would send."""
+        details: dict[str, Any] = {key: value for key, value in (("name", self.name), ("kind", self.kind)) if value}
+        if self.causes:
+            details["causes"] = [cause._asdict() for cause in self.causes]
+        head = {"kind": "Status", "apiVersion": "v1", "metadata": {}, "status": "Failure"}
+        return {**head, "message": self.message, "reason": self.reason, "details": details, "code": self.code}
+
+    @staticmethod
+    def from_status(status: Mapping[str, Any]) -> "ApiError":
+        """The error that a `Status` body stands for."""
+        code, reason = status.get("code") or ApiError.code, status.get("reason")
+        by_code = [cls for cls in _REFUSALS if cls.code == code]
+        cls = next((cls for cls in by_code if cls.reason == reason), by_code[0] if by_code else ApiError)
+        details = status.get("details") or {}
+        causes = [
+            Cause(cause.get("field", ""), cause.get("message", ""), cause.get("reason", ""))
+            for cause in details.get("causes") or ()
+        ]
+        error = cls(
+            status.get("message", ""), kind=details.get("kind", ""), name=details.get("name", ""), causes=causes
+        )
+        error.code, error.reason = code, reason or cls.reason
+        return error
+
+
+class BadRequest(ApiError):
+    """400: the request cannot be understood."""
+
+    code, reason = 400, "BadRequest"
+
+
+class ManifestError(BadRequest, ValueError):
+    """400: a manifest cannot be read. The message says where, which field, and why."""
+
+
+class Forbidden(ApiError):
+    """403: a quota, or a real server's authorisation, refuses the request."""
+
+    code, reason = 403, "Forbidden"
+
+
+class NotFound(ApiError):
+    """404: there is no such object or subresource."""
+
+    code, reason = 404, "NotFound"
+
+
+class Conflict(ApiError):
+    """409: the object is no longer as the caller saw it. Read it again and decide again."""
+
+    code, reason = 409, "Conflict"
+
+
+class AlreadyExists(ApiError):
+    """409: the name is in use."""
+
+    code, reason = 409, "AlreadyExists"
+
+
+class Invalid(ApiError):
+    """422: validation failed. `causes` lists every field at fault."""
+
+    code, reason = 422, "Invalid"
+
+    @classmethod
+    def of(cls, kind: str, name: str, causes: Iterable[Cause]) -> "Invalid":
+        """The refusal of one object, worded as a server words it."""
+        causes = tuple(dict.fromkeys(causes))
+        listed = ", ".join(f"{cause.field}: {cause.message}" for cause in causes)
+        faults = listed if len(causes) == 1 else f"[{listed}]"
+        return cls(f'{kind} "{name}" is invalid: {faults}', kind=kind, name=name, causes=causes)
+
+
+class Unavailable(ApiError):
+    """503: no answer came. A write may or may not have taken effect."""
+
+    code, reason = 503, "ServiceUnavailable"
+
+
+_REFUSALS = (BadRequest, Forbidden, NotFound, Conflict, AlreadyExists, Invalid, Unavailable)

@@ -1,0 +1,1 @@
+"""Immutable Kubernetes objects, and their conversion from and to manifests."""

@@ -1,0 +1,180 @@
+"""The kinds of `resource.k8s.io`, in the shape of its version `v1`."""
+
+from typing import Any
+
+from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap
+from dra_core.model.meta import ClusterScoped, Object, ObjectMeta
+from dra_core.model.node import Node, blank, node
+
+CLASSIC_VERSIONS = ("resource.k8s.io/v1alpha1", "resource.k8s.io/v1alpha2")
+"""Versions whose spec and allocation have no equivalent in `v1`, and are carried unchecked."""
+
+
+@node
+class CelSelector(Node):
+    expression: str = ""
+    extra: JsonMap = NO_MAP
+
+
+@node
+class DeviceSelector(Node):
+    cel: CelSelector | None = None
+    extra: JsonMap = NO_MAP
+
+
+@node
+class DeviceAsk(Node):
+    """A request's `exactly`, or an item of its `firstAvailable`. Only the latter has a name."""
+
+    name: str = ""
+    device_class_name: str = ""
+    selectors: tuple[DeviceSelector, ...] = NO_ITEMS
+    allocation_mode: str = ""
+    count: int | None = None
+    admin_access: bool | None = None
+    extra: JsonMap = NO_MAP
+
+
+@node
+class DeviceRequest(Node):
+    name: str = ""
+    exactly: DeviceAsk | None = None
+    first_available: tuple[DeviceAsk, ...] = NO_ITEMS
+    extra: JsonMap = NO_MAP
+
+
+@node
+class DeviceConstraint(Node):
+    requests: tuple[str, ...] = NO_ITEMS
+    match_attribute: str | None = None
+    distinct_attribute: str | None = None
+    extra: JsonMap = NO_MAP
+
+
+@node
+class OpaqueConfig(Node):
+    driver: str = ""
+    parameters: Any = None
+    extra: JsonMap = NO_MAP
+
+
+@node
+class DeviceConfig(Node):
+    requests: tuple[str, ...] = NO_ITEMS
+    opaque: OpaqueConfig | None = None
+    extra: JsonMap = NO_MAP
+
+
+@node
+class DeviceClaim(Node):
+    requests: tuple[DeviceRequest, ...] = NO_ITEMS
+    constraints: tuple[DeviceConstraint, ...] = NO_ITEMS
+    config: tuple[DeviceConfig, ...] = NO_ITEMS
+    extra: JsonMap = NO_MAP
+
+
+@node
+class ResourceClaimSpec(Node):
+    devices: DeviceClaim = blank(DeviceClaim)
+    extra: JsonMap = NO_MAP
+
+
+@node
+class AllocatedDevice(Node):
+    request: str = ""
+    driver: str = ""
+    pool: str = ""
+    device: str = ""
+    admin_access: bool | None = None
+    share_id: str | None = None
+    extra: JsonMap = NO_MAP
+
+
+@node
+class AllocatedDevices(Node):
+    results: tuple[AllocatedDevice, ...] = NO_ITEMS
+    extra: JsonMap = NO_MAP
+
+
+@node
+class Allocation(Node):
+    devices: AllocatedDevices = blank(AllocatedDevices)
+    node_selector: JsonMap = NO_MAP
+    extra: JsonMap = NO_MAP
+
+
+@node
+class Consumer(Node):
+    """An item of `status.reservedFor`."""
+
+    api_group: str = ""
+    resource: str = ""
+    name: str = ""
+    uid: str = ""
+    extra: JsonMap = NO_MAP
+
+
+@node
+class DeviceStatus(Node):
+    driver: str = ""
+    pool: str = ""
+    device: str = ""
+    share_id: str | None = None
+    extra: JsonMap = NO_MAP
+
+
+@node
+class ResourceClaimStatus(Node):
+    allocation: Allocation | None = None
+    reserved_for: tuple[Consumer, ...] = NO_ITEMS
+    devices: tuple[DeviceStatus, ...] = NO_ITEMS
+    extra: JsonMap = NO_MAP
+
+
+@node
+class ResourceClaim(Object):
+    """A request for devices, with its allocation and the consumers that hold it."""
+
+    api_version: str = "resource.k8s.io/v1"
+    metadata: ObjectMeta = blank(ObjectMeta)
+    spec: ResourceClaimSpec = blank(ResourceClaimSpec)
+    status: ResourceClaimStatus = blank(ResourceClaimStatus)
+    extra: JsonMap = NO_MAP
+    kind = "ResourceClaim"
+
+
+@node
+class ResourceClaimTemplateSpec(Node):
+    metadata: ObjectMeta = blank(ObjectMeta)
+    spec: ResourceClaimSpec = blank(ResourceClaimSpec)
+    extra: JsonMap = NO_MAP
+
+
+@node
+class ResourceClaimTemplate(Object):
+    """The pattern from which a pod or a group gets a claim of its own."""
+
+    api_version: str = "resource.k8s.io/v1"
+    metadata: ObjectMeta = blank(ObjectMeta)
+    spec: ResourceClaimTemplateSpec = blank(ResourceClaimTemplateSpec)
+    extra: JsonMap = NO_MAP
+    kind = "ResourceClaimTemplate"
+
+
+@node
+class DeviceClassSpec(Node):
+    selectors: tuple[DeviceSelector, ...] = NO_ITEMS
+    config: tuple[DeviceConfig, ...] = NO_ITEMS
+    extended_resource_name: str | None = None
+    extra: JsonMap = NO_MAP
+
+
+@node
+class DeviceClass(ClusterScoped):
+    """A category of devices that requests refer to."""
+
+    api_version: str = "resource.k8s.io/v1"
+    metadata: ObjectMeta = blank(ObjectMeta)
+    spec: DeviceClassSpec = blank(DeviceClassSpec)
+    extra: JsonMap = NO_MAP
+    kind = "DeviceClass"

@@ -1,0 +1,111 @@
+"""From manifests to objects and back."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from dra_core.errors import Cause, ManifestError
+from dra_core.model.claim import DeviceClass, ResourceClaim, ResourceClaimTemplate
+from dra_core.model.clients import as_mapping
+from dra_core.model.converter import structure, unstructure
+from dra_core.model.frozen import FieldError, describe, format_path
+from dra_core.model.group import PodGroup, Workload
+from dra_core.model.kinds import KINDS, group_of
+from dra_core.model.meta import Namespace, Object, Unstructured
+from dra_core.model.pod import Pod
+from dra_core.model.quota import ResourceQuota
+from dra_core.model.spelling import near_miss
+from dra_core.model.versions import from_v1_shape, to_v1_shape
+
+T = TypeVar("T", bound=Object)
+
+ObjectLike = Any
+"""An object, a manifest, or an object of another Kubernetes client."""
+
+CLASSES: dict[str, type[Object]] = {
+    cls.__name__: cls
+    for cls in (Pod, Namespace, ResourceQuota, ResourceClaim, ResourceClaimTemplate, DeviceClass, PodGroup, Workload)
+}
+_BUILT_IN_GROUPS = {info.group for info in KINDS.values()}
+
+
+def from_manifest(data: ObjectLike) -> Object:
+    """Reads a manifest as an immutable object that shares nothing with it.
+
+    Args:
+        data: A mapping, or an object of the official client, lightkube, kr8s or kopf. One of ours is returned as it is.
+
+    Raises:
+        ManifestError: The kind is missing or misspelt, or a field has the wrong type.
+    """
+    if isinstance(data, Object):
+        return data
+    manifest = data if type(data) is dict else as_mapping(data)
+    if manifest is None:
+        raise ManifestError(f"expected a manifest, which is a mapping with apiVersion and kind, got {describe(data)}")
+    try:
+        kind, api_version = _type_field(manifest, "kind"), _type_field(manifest, "apiVersion")
+        cls = _class_of(api_version, kind)
+        fields = dict(to_v1_shape(manifest, api_version, kind))
+        if cls is not Unstructured:
+            del fields["kind"]
+        return structure(fields, cls)
+    except FieldError as error:
+        raise _unreadable(manifest, error) from None
+
+
+def to_manifest(obj: ObjectLike) -> dict[str, Any]:
+    """The object as plain JSON data, in the API version that it came in. The caller owns the result."""
+    obj = from_manifest(obj)
+    data = {"apiVersion": obj.api_version, "kind": obj.kind, **unstructure(obj)}
+    manifest: dict[str, Any] = from_v1_shape(data, obj.api_version, obj.kind)
+    return manifest
+
+
+def expect(data: ObjectLike, *classes: type[T]) -> T:
+    """`from_manifest`, for an argument that must be of one of these kinds."""
+    obj = from_manifest(data)
+    if not isinstance(obj, classes):
+        raise ManifestError(f"expected a {' or '.join(cls.__name__ for cls in classes)}, got {obj!r}")
+    return obj
+
+
+def kind_name(kind: str | type[Object]) -> str:
+    """A kind that was given as a class or as a name."""
+    return kind if isinstance(kind, str) else kind.__name__
+
+
+def _type_field(manifest: Mapping[str, Any], field: str) -> str:
+    value = manifest.get(field)
+    if value and isinstance(value, str):
+        return value
+    if value is not None and value != "":
+        raise FieldError(f"expected a string, got {describe(value)}", field)
+    misspelt = next(
+        (key for key in manifest if isinstance(key, str) and key != field and near_miss(key, [field])), None
+    )
+    raise FieldError("is missing" + (f"; {misspelt!r} is probably a misspelling of it" if misspelt else ""), field)
+
+
+@lru_cache(maxsize=256)
+def _class_of(api_version: str, kind: str) -> type[Object]:
+    """Other groups may reuse our names, as Kueue's Workload does. In a built-in group a near miss is a mistake."""
+    group, info = group_of(api_version), KINDS.get(kind)
+    if info and info.group == group and (group or api_version == "v1"):
+        return CLASSES.get(kind, Unstructured)
+    if kind in CLASSES and info and (group in _BUILT_IN_GROUPS or near_miss(group, [info.group])):
+        right = info.api_version(info.versions[0].version)
+        raise FieldError(f"{api_version!r} has no kind {kind}; did you mean {right!r}?", "apiVersion")
+    if not info and (meant := near_miss(kind, [name for name, row in KINDS.items() if row.group == group])):
+        raise FieldError(f"{api_version!r} has no kind {kind!r}; did you mean {meant!r}?", "kind")
+    return Unstructured
+
+
+def _unreadable(manifest: Mapping[str, Any], error: FieldError) -> ManifestError:
+    metadata = manifest.get("metadata")
+    given = (manifest.get("kind"), metadata.get("name") if isinstance(metadata, Mapping) else None)
+    kind, name = (text[:253] if isinstance(text, str) else "" for text in given)
+    subject = (kind if kind.isidentifier() else "object") + (f" {name!r}" if name else "")
+    field = format_path(error.path[:20])
+    message = ": ".join(part for part in (subject, field, error.cause) if part)
+    return ManifestError(message, kind=kind, name=name, causes=[Cause(field, error.cause)])

@@ -1,0 +1,235 @@
+"""The cattrs converter between plain data and nodes: strict about types, and keeping the fields it does not know."""
+
+from collections.abc import Callable, Mapping
+from datetime import date
+from functools import cache, lru_cache
+from types import NoneType, UnionType
+from typing import Any, TypeVar, Union, get_args, get_origin
+
+import cattrs
+
+from dra_core.model.clock import Timestamp, to_seconds
+from dra_core.model.frozen import FieldError, FrozenDict, describe, freeze, text_key, thaw
+from dra_core.model.node import Node, blank, evolve, wire_fields
+from dra_core.model.pod import Entry
+from dra_core.model.quantity import Quantity
+
+N = TypeVar("N", bound=Node)
+Reader = Callable[[Any, Any], Any]
+Writer = Callable[[Any], Any]
+
+_SOURCE_FIELDS = ("resourceClaimName", "resourceClaimTemplateName")
+
+
+def structure(data: object, cls: type[N]) -> N:
+    """Reads plain data as `cls`. Raises FieldError, with the path of the value at fault."""
+    return _converter().structure(data, cls)
+
+
+def unstructure(value: Node) -> dict[str, Any]:
+    """Plain data that shares nothing with `value`."""
+    data: dict[str, Any] = _converter().unstructure(value)
+    return data
+
+
+def _expected(what: str, value: object, hint: str = "") -> FieldError:
+    return FieldError(f"expected {what}, got {describe(value)}{hint}")
+
+
+def _read_text(value: Any, _: Any) -> Any:
+    if isinstance(value, str | date):
+        return freeze(value)
+    raise _expected("a string", value, "; put it in quotes" if isinstance(value, int | float) else "")
+
+
+def _read_integer(value: Any, _: Any) -> int:
+    if isinstance(value, bool) or not (isinstance(value, int) or (isinstance(value, float) and value.is_integer())):
+        raise _expected("an integer", value)
+    if not -(2**63) <= value < 2**63:
+        raise _expected("an integer of at most 64 bits", value)
+    return int(value)
+
+
+def _read_boolean(value: Any, _: Any) -> bool:
+    if isinstance(value, bool):
+        return value
+    raise _expected("true or false", value)
+
+
+def _read_timestamp(value: Any, _: Any) -> Any:
+    text = _read_text(value, str)
+    try:
+        to_seconds(text)
+    except (ValueError, OverflowError):
+        raise _expected("a timestamp such as 2026-01-31T12:00:00Z", value) from None
+    return text
+
+
+_shared_quantity = lru_cache(maxsize=4096, typed=True)(Quantity)  # Many pods ask for the same few amounts.
+
+
+def _read_quantity(value: Any, _: Any) -> Quantity:
+    if isinstance(value, bool) or not isinstance(value, str | int | float | Quantity):
+        raise _expected("a quantity", value)
+    try:
+        return value if isinstance(value, Quantity) else _shared_quantity(value)
+    except ValueError as error:
+        raise FieldError(str(error)) from None
+
+
+def _list_reader(annotation: Any, converter: cattrs.Converter) -> Reader:
+    item_type = get_args(annotation)[0]
+    read_item = converter.get_structure_hook(item_type)
+
+    def read(value: Any, _: Any) -> tuple[Any, ...]:
+        if not isinstance(value, list | tuple):
+            raise _expected("a list", value)
+        items = []
+        try:
+            for item in value:
+                items.append(read_item(item, item_type))
+        except FieldError as error:
+            raise error.under(len(items)) from None
+        return tuple(items)
+
+    return read
+
+
+def _map_reader(annotation: Any, converter: cattrs.Converter) -> Reader:
+    item_type = get_args(annotation)[1]
+    read_item = converter.get_structure_hook(item_type)
+    zero = {str: "", Quantity: 0}.get(item_type)  # What the server makes of a null in such a map.
+
+    def read(value: Any, _: Any) -> FrozenDict[Any]:
+        if not isinstance(value, dict | Mapping):
+            raise _expected("a mapping", value)
+        items = {}
+        for key, item in value.items():
+            name = key if type(key) is str else text_key(key)
+            try:
+                items[name] = read_item(zero if item is None else item, item_type)
+            except FieldError as error:
+                raise error.under(name) from None
+        return FrozenDict(items)
+
+    return read
+
+
+def _required(annotation: Any) -> Any:
+    """`X` for `X | None`: a null never reaches a field's reader, nor a None its writer."""
+    if get_origin(annotation) in (Union, UnionType):
+        return next(option for option in get_args(annotation) if option is not NoneType)
+    return annotation
+
+
+def _node_reader(cls: type, converter: cattrs.Converter) -> Reader:
+    types = {key: (field.name, _required(field.type)) for key, field in wire_fields(cls).items()}
+    fields = {key: (name, kind, converter.get_structure_hook(kind)) for key, (name, kind) in types.items()}
+    empty: Any = blank(cls)
+
+    def read(data: Any, _: Any) -> Any:
+        if type(data) is not dict and not isinstance(data, Mapping):
+            if isinstance(data, cls):
+                return data
+            raise _expected("a mapping", data)
+        values, extra = {}, {}
+        for key, value in data.items():
+            if key not in fields:
+                extra[key] = value
+            elif value is not None:
+                name, kind, read_field = fields[key]
+                try:
+                    values[name] = value if kind is str and type(value) is str else read_field(value, kind)
+                except FieldError as error:
+                    raise error.under(key) from None
+        if extra:
+            values["extra"] = freeze(extra)
+        return evolve(empty, **values)
+
+    return read
+
+
+def _entry_reader(cls: type[Entry], converter: cattrs.Converter) -> Reader:
+    read_flat = _node_reader(cls, converter)
+
+    def read(data: Any, _: Any) -> Any:
+        source = data.get("source") if isinstance(data, dict | Mapping) else None
+        if not isinstance(source, Mapping) or not source or any(key in data for key in _SOURCE_FIELDS):
+            return read_flat(data, Entry)
+        flat = {key: value for key, value in data.items() if key != "source"}
+        if rest := {key: value for key, value in source.items() if key not in _SOURCE_FIELDS}:
+            flat["source"] = rest
+        return evolve(read_flat(flat | {key: source.get(key) for key in _SOURCE_FIELDS}, Entry), nested=True)
+
+    return read
+
+
+def _entry_writer(cls: type[Entry], converter: cattrs.Converter) -> Writer:
+    write_flat = _node_writer(cls, converter)
+
+    def write(entry: Entry) -> Any:
+        data = write_flat(entry)
+        if entry.nested:
+            data["source"] = data.get("source", {}) | {key: data.pop(key) for key in _SOURCE_FIELDS if key in data}
+        return data
+
+    return write
+
+
+def _node_writer(cls: type, converter: cattrs.Converter) -> Writer:
+    fields = [
+        (key, field.name, field.default, converter.get_unstructure_hook(_required(field.type)))
+        for key, field in wire_fields(cls).items()
+    ]
+
+    def write(value: Node) -> dict[str, Any]:
+        data = {
+            key: write_field(item)
+            for key, name, absent, write_field in fields
+            if (item := getattr(value, name)) is not absent
+        }
+        if value.extra:
+            data.update(thaw(value.extra))
+        return data
+
+    return write
+
+
+def _list_writer(annotation: Any, converter: cattrs.Converter) -> Writer:
+    write_item = converter.get_unstructure_hook(get_args(annotation)[0])
+    return lambda items: [write_item(item) for item in items]
+
+
+def _map_writer(annotation: Any, converter: cattrs.Converter) -> Writer:
+    write_item = converter.get_unstructure_hook(get_args(annotation)[1])
+    return lambda items: {key: write_item(item) for key, item in items.items()}
+
+
+_LEAVES: dict[Any, tuple[Reader, Writer]] = {
+    str: (_read_text, str),
+    int: (_read_integer, int),
+    bool: (_read_boolean, bool),
+    Timestamp: (_read_timestamp, str),
+    Quantity: (_read_quantity, str),
+    Any: (lambda value, _: freeze(value), thaw),
+}
+
+# Later rows win.
+_COMPOSITES: tuple[tuple[Callable[[Any], bool], Any, Any], ...] = (
+    (lambda kind: get_origin(kind) is tuple, _list_reader, _list_writer),
+    (lambda kind: get_origin(kind) is Mapping, _map_reader, _map_writer),
+    (lambda kind: isinstance(kind, type) and issubclass(kind, Node), _node_reader, _node_writer),
+    (lambda kind: kind is Entry, _entry_reader, _entry_writer),
+)
+
+
+@cache
+def _converter() -> cattrs.Converter:
+    converter = cattrs.Converter()
+    for leaf, (read, write) in _LEAVES.items():
+        converter.register_structure_hook(leaf, read)
+        converter.register_unstructure_hook(leaf, write)
+    for applies, reader, writer in _COMPOSITES:
+        converter.register_structure_hook_factory(applies, reader)
+        converter.register_unstructure_hook_factory(applies, writer)
+    return converter

@@ -1,0 +1,126 @@
+"""Immutable JSON: the form in which objects carry the fields that no decision reads."""
+
+import math
+from collections.abc import Mapping
+from datetime import date, datetime
+from typing import Any, NoReturn, TypeVar
+
+from dra_core.model.clock import format_time
+
+V = TypeVar("V")
+
+MAX_DEPTH = 100
+"""How deeply the values of a manifest may nest."""
+
+
+class FrozenDict(dict[str, V]):
+    """A hashable mapping that cannot be changed. It derives from `dict` so that reads cost the same."""
+
+    __slots__ = ()
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("objects are immutable: change the manifest that to_manifest() returns")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        return "NO_MAP" if self is NO_MAP else (FrozenDict, (dict(self),))
+
+
+class _NoItems(tuple[Any, ...]):
+    __slots__ = ()
+
+    def __reduce__(self) -> str:
+        return "NO_ITEMS"
+
+
+# An absent list or map reads as an empty one and equals it. Only identity tells the two apart.
+NO_ITEMS: tuple[Any, ...] = _NoItems()
+NO_MAP: FrozenDict[Any] = FrozenDict()
+
+JsonMap = Mapping[str, Any]
+
+
+class FieldError(ValueError):
+    """A value of the wrong form. Each level that it passes on the way up adds its part of the path."""
+
+    def __init__(self, cause: str, *path: str | int) -> None:
+        super().__init__(cause)
+        self.cause, self.path = cause, path
+
+    def under(self, *parents: str | int) -> "FieldError":
+        self.path = (*parents, *self.path)
+        return self
+
+
+def format_path(path: tuple[str | int, ...]) -> str:
+    """`spec.containers[0].name`, from its steps."""
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
+
+
+def freeze(value: Any, depth: int = 0) -> Any:
+    """A deep, immutable copy of JSON data. The dates that YAML libraries produce become text again."""
+    if type(value) is str or value is None or type(value) is FrozenDict or value is NO_ITEMS:
+        return value
+    if isinstance(value, dict | list | tuple | Mapping):
+        return _freeze_container(value, depth)
+    if isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    if isinstance(value, date):
+        return format_time(value) if isinstance(value, datetime) else value.isoformat()
+    raise FieldError(f"{describe(value)} cannot be written as JSON")
+
+
+def _freeze_container(value: Any, depth: int) -> Any:
+    if depth >= MAX_DEPTH:
+        raise FieldError(f"nested more than {MAX_DEPTH} levels deep")
+    is_list = isinstance(value, list | tuple)
+    frozen: dict[Any, Any] = {}
+    for key, item in enumerate(value) if is_list else value.items():
+        step = key if is_list or type(key) is str else text_key(key)
+        try:
+            frozen[step] = item if type(item) is str else freeze(item, depth + 1)
+        except FieldError as error:
+            raise error.under(step) from None
+    return tuple(frozen.values()) if is_list else FrozenDict(frozen)
+
+
+def text_key(key: object) -> str:
+    """A mapping's key as JSON has it. YAML also allows numbers and booleans, which kubectl turns into text."""
+    if isinstance(key, bool):
+        return str(key).lower()
+    if isinstance(key, str | int | float):
+        return str(key)
+    raise FieldError(f"a key must be a string, got {describe(key)}")
+
+
+def thaw(value: Any) -> Any:
+    """A deep, plain copy of frozen JSON."""
+    if isinstance(value, dict):
+        return {key: item if type(item) is str else thaw(item) for key, item in value.items()}
+    return [thaw(item) for item in value] if isinstance(value, tuple) else value
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """The value under `keys` in carried JSON, or None where the path ends or meets anything but a mapping."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def describe(value: object) -> str:
+    """A value as an error message shows it: short, and in JSON's terms."""
+    if isinstance(value, Mapping):
+        return "a mapping"
+    if isinstance(value, list | tuple):
+        return "a list"
+    if value is None or isinstance(value, bool):
+        return "null" if value is None else f"the boolean {str(value).lower()}"
+    if isinstance(value, str):
+        return f"the string {value[:60]!r}" + ("..." if len(value) > 60 else "")
+    if isinstance(value, int | float):
+        return "a huge number" if isinstance(value, int) and value.bit_length() > 128 else f"the number {value}"
+    return f"a value of type {type(value).__name__}"

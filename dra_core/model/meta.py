@@ -1,0 +1,116 @@
+"""Metadata, and what every top-level object has."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from dra_core.model.clock import Timestamp
+from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap
+from dra_core.model.kinds import qualified_kind, scope
+from dra_core.model.node import Node, blank, node
+
+Key = tuple[str, str, str]
+"""An object's kind, namespace and name. The namespace of a cluster-scoped object is empty."""
+
+
+@node
+class OwnerReference(Node):
+    api_version: str = ""
+    kind: str = ""
+    name: str = ""
+    uid: str = ""
+    controller: bool | None = None
+    block_owner_deletion: bool | None = None
+    extra: JsonMap = NO_MAP
+
+
+@node
+class ObjectMeta(Node):
+    name: str = ""
+    generate_name: str = ""
+    namespace: str = ""
+    uid: str = ""
+    resource_version: str = ""
+    generation: int | None = None
+    creation_timestamp: Timestamp | None = None
+    deletion_timestamp: Timestamp | None = None
+    deletion_grace_period_seconds: int | None = None
+    labels: Mapping[str, str] = NO_MAP
+    annotations: Mapping[str, str] = NO_MAP
+    owner_references: tuple[OwnerReference, ...] = NO_ITEMS
+    finalizers: tuple[str, ...] = NO_ITEMS
+    extra: JsonMap = NO_MAP
+
+    @property
+    def controller(self) -> OwnerReference | None:
+        """The owner that is marked as the controller."""
+        for owner in self.owner_references:
+            if owner.controller:
+                return owner
+        return None
+
+
+class Object(Node):
+    """Any Kubernetes object: deeply immutable, comparable, hashable and picklable.
+
+    Attributes are the API's fields in snake_case. An absent list or map reads as an empty one.
+    Fields that no decision reads are in `extra`, at every level, under their API names.
+    """
+
+    __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        @property
+        def api_version(self) -> str: ...
+        @property
+        def kind(self) -> str: ...
+        @property
+        def metadata(self) -> ObjectMeta: ...
+
+    @property
+    def key(self) -> Key:
+        """The kind, namespace and name. A namespaced object that names no namespace is in `default`."""
+        meta = self.metadata
+        return self.kind, meta.namespace or "default", meta.name
+
+    def __repr__(self) -> str:
+        return f"<{describe_key(self.key)}{' terminating' if self.metadata.deletion_timestamp else ''}>"
+
+
+class ClusterScoped(Object):
+    __slots__ = ()
+
+    @property
+    def key(self) -> Key:
+        return self.kind, "", self.metadata.name
+
+
+@node
+class Namespace(ClusterScoped):
+    """A namespace. It need not exist for objects to be in it, but its labels can allow admin access."""
+
+    api_version: str = "v1"
+    metadata: ObjectMeta = blank(ObjectMeta)
+    extra: JsonMap = NO_MAP
+    kind = "Namespace"
+
+
+@node
+class Unstructured(Object):
+    """An object of any other kind. All but its type and metadata is carried in `extra`."""
+
+    api_version: str = ""
+    kind: str = ""
+    metadata: ObjectMeta = blank(ObjectMeta)
+    extra: JsonMap = NO_MAP
+
+    @property
+    def key(self) -> Key:
+        kind = qualified_kind(self.api_version, self.kind)
+        return kind, scope(kind, self.metadata.namespace), self.metadata.name
+
+
+def describe_key(key: Key) -> str:
+    """`Pod default/trainer`, for messages."""
+    kind, namespace, name = key
+    return f"{kind} {namespace}/{name}" if namespace else f"{kind} {name}"

@@ -1,0 +1,27 @@
+"""JSON merge patches (RFC 7386), over plain data."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+def merge(target: Any, patch: Any) -> Any:
+    """`target` with `patch` merged in. Neither is changed."""
+    if not isinstance(patch, Mapping):
+        return patch
+    merged = dict(target) if isinstance(target, Mapping) else {}
+    for key, value in patch.items():
+        if value is None:
+            merged.pop(key, None)
+        else:
+            merged[key] = merge(merged.get(key), value)
+    return merged
+
+
+def merge_diff(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    """The patch that turns `before` into `after`."""
+    patch: dict[str, Any] = {key: None for key in before if key not in after}
+    for key, value in after.items():
+        old = before.get(key)
+        if value != old:
+            patch[key] = merge_diff(old, value) if isinstance(old, dict) and isinstance(value, dict) else value
+    return patch

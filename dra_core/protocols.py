@@ -1,0 +1,85 @@
+"""The two seams of the library: `Store`, which keeps objects, and `Api`, which speaks Kubernetes."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from threading import Event
+from typing import Any, NamedTuple, Protocol
+
+from dra_core.model.codec import ObjectLike
+from dra_core.model.meta import Key, Object
+
+Changes = Mapping[Key, Object | None]
+"""The new state of some objects, by key. None means deleted."""
+
+
+class Store(Protocol):
+    """Somewhere to keep objects. It knows no Kubernetes rule, and must be safe to call from several threads.
+
+    The revision of a new store is 0, and each commit adds 1.
+    """
+
+    def read(self) -> tuple[int, Iterable[Object]]:
+        """The revision, and every object as of that revision."""
+
+    def commit(self, changes: Changes, revision: int) -> bool:
+        """Writes all of `changes` if the store is still at `revision`, else nothing. Returns whether it wrote."""
+
+    def changes(self, since: int) -> Sequence[Changes] | None:
+        """The commits after revision `since`, oldest first, or None if the log no longer reaches back that far."""
+
+
+class Update(NamedTuple):
+    """What a watch reports: as of `revision`, these keys have these objects.
+
+    A `complete` update lists every object of the kind, so whatever it lacks is gone.
+    """
+
+    revision: int
+    changes: Changes
+    complete: bool = False
+
+
+class Api(Protocol):
+    """The verbs of a Kubernetes API server. Each raises an `ApiError` when it is refused.
+
+    A kind is a class or its name. The namespace of a cluster-scoped kind is ignored.
+    """
+
+    def get(self, kind: str | type[Object], name: str, namespace: str = "default") -> Object:
+        """The live object. Raises `NotFound` if there is none."""
+
+    def create(self, obj: ObjectLike) -> Object:
+        """Creates an object, and returns it as stored."""
+
+    def patch(
+        self,
+        kind: str | type[Object],
+        name: str,
+        patch: Mapping[str, Any],
+        namespace: str = "default",
+        subresource: str | None = None,
+    ) -> Object:
+        """Applies a JSON merge patch, and returns the result.
+
+        A `metadata.uid` or `metadata.resourceVersion` in the patch is a precondition: a mismatch raises `Conflict`.
+        """
+
+    def delete(
+        self,
+        kind: str | type[Object],
+        name: str,
+        namespace: str = "default",
+        grace_period_seconds: int | None = None,
+        *,
+        uid: str | None = None,
+        resource_version: str | None = None,
+    ) -> Object | None:
+        """Deletes an object. Returns it if it is now terminating, or None if it is gone.
+
+        `uid` and `resource_version` are preconditions: a mismatch raises `Conflict`.
+        """
+
+    def list(self, kind: str | type[Object], namespace: str | None = None) -> Sequence[Object]:
+        """The objects of one namespace, or of all, by namespace and name. Empty for a kind that is not served."""
+
+    def watch(self, kind: str | type[Object], namespace: str | None = None, *, stop: Event) -> Iterator[Update]:
+        """A complete update, then every change, until `stop` is set. After a gap, a complete update comes again."""

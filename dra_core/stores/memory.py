@@ -1,0 +1,56 @@
+"""A store in a dictionary."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from threading import Lock
+
+from dra_core.model.meta import Key, Object
+from dra_core.protocols import Changes
+
+LOG_LENGTH = 1000
+
+
+class MemoryStore:
+    """A `Store` in memory, safe for threads. Its log keeps the last 1,000 commits."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._revision = 0
+        self._objects: dict[Key, Object] = {}
+        self._log: deque[Changes] = deque(maxlen=LOG_LENGTH)
+
+    def read(self) -> tuple[int, Iterable[Object]]:
+        """The revision, and every object."""
+        with self._lock:
+            return self._revision, list(self._objects.values())
+
+    def commit(self, changes: Changes, revision: int) -> bool:
+        """Writes all of `changes` if the store is still at `revision`. Returns whether it wrote."""
+        changes = dict(changes)
+        with self._lock:
+            if revision != self._revision:
+                return False
+            for key, obj in changes.items():
+                if obj is None:
+                    self._objects.pop(key, None)
+                else:
+                    self._objects[key] = obj
+            self._log.append(changes)
+            self._revision += 1
+            return True
+
+    def changes(self, since: int) -> Sequence[Changes] | None:
+        """The commits after revision `since`, or None if the log has lost some of them."""
+        if since == self._revision:
+            return ()
+        with self._lock:
+            count = self._revision - since
+            return list(islice(reversed(self._log), count))[::-1] if 0 <= count <= len(self._log) else None
+
+
+def memory_store_at(revision: int, objects: dict[Key, Object]) -> MemoryStore:
+    """A store that goes on from another's state, and takes `objects` for its own."""
+    store = MemoryStore()
+    store._revision, store._objects = revision, objects
+    return store
