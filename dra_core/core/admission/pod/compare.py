@@ -1,0 +1,51 @@
+"""Comparison of parts of a pod as the server compares them: by value, after decoding and defaulting."""
+
+from contextlib import suppress
+from typing import Any
+
+from dra_core.model.node import Node, wire_fields
+from dra_core.model.pod import PodSpec
+from dra_core.model.quantity import Quantity
+
+# What the server takes a field of the spec to be when it is left out. We store no such default, so writing it out
+# later must not count as a change.
+_SPEC_DEFAULTS = {
+    "dnsPolicy": "ClusterFirst",
+    "enableServiceLinks": True,
+    "restartPolicy": "Always",
+    "schedulerName": "default-scheduler",
+    "terminationGracePeriodSeconds": 30,
+}
+_FALSE_IF_ABSENT = frozenset({"hostIPC", "hostNetwork", "hostPID", "readOnly", "stdin", "stdinOnce", "tty"})
+_QUANTITIES = frozenset({"divisor", "sizeLimit", "storage"})
+# Maps whose keys are the user's. There an empty string is a value, and no key has a meaning.
+_TEXT_MAPS = frozenset({"annotations", "labels", "matchLabels", "nodeSelector", "options", "volumeAttributes"})
+
+
+def same(a: object, b: object) -> bool:
+    """Whether two values mean the same: `1` is `1000m`, and a null or empty field is an absent one."""
+    return a is b or a == b or meaning(a) == meaning(b)
+
+
+def meaning(value: Any, field: str = "") -> Any:
+    """Plain data that is equal for all spellings of a value, and None for nothing."""
+    if isinstance(value, Node):
+        fields = {name: getattr(value, each.name) for name, each in wire_fields(type(value)).items()} | {**value.extra}
+        if isinstance(value, PodSpec):
+            fields = {name: item for name, item in fields.items() if item != _SPEC_DEFAULTS.get(name)}
+        value = fields
+    if isinstance(value, dict):
+        if field in _TEXT_MAPS:
+            return value or None
+        return {name: meant for name, item in value.items() if (meant := meaning(item, name)) is not None} or None
+    if isinstance(value, tuple):
+        return [meaning(item) for item in value] or None
+    if field in _QUANTITIES:
+        with suppress(ValueError):
+            return Quantity(value)
+    return None if value == "" or (value is False and field in _FALSE_IF_ABSENT) else value
+
+
+def items_of(value: Any) -> tuple[Any, ...]:
+    """A list in carried JSON. Anything else has no items."""
+    return value if isinstance(value, tuple) else ()

@@ -1,0 +1,129 @@
+"""The steps of a write to a pod."""
+
+from dra_core.core.admission.entries import check_entry_statuses
+from dra_core.core.admission.fields import Causes, forbidden, invalid
+from dra_core.core.admission.pod import seccomp
+from dra_core.core.admission.pod.compare import same
+from dra_core.core.admission.pod.defaults import default_spec, round_status
+from dra_core.core.admission.pod.ephemeral import check_only_added
+from dra_core.core.admission.pod.reset import reset_update
+from dra_core.core.admission.pod.resize import check_resize, is_static, proposes_resize, why_not_resizable
+from dra_core.core.admission.pod.scheduling import GATED
+from dra_core.core.admission.pod.spec import check_spec
+from dra_core.core.admission.pod.update import check_update, resizes_by_update
+from dra_core.core.admission.strategy import Strategy
+from dra_core.core.gates.features import FeatureGates
+from dra_core.core.pods.qos import BEST_EFFORT, BURSTABLE, GUARANTEED, qos_class
+from dra_core.core.view import View
+from dra_core.model.frozen import NO_ITEMS
+from dra_core.model.node import blank, evolve
+from dra_core.model.pod import Pod, PodStatus
+
+_WHOLE_POD = "[]"
+"""How the server spells the empty field path."""
+
+_NO_STATUS = blank(PodStatus)
+
+
+def _pending(qos: str, gated: bool) -> PodStatus:
+    return PodStatus(phase="Pending", qos_class=qos, conditions=(GATED,) if gated else NO_ITEMS)
+
+
+# New pods share these.
+_INITIAL = {
+    (qos, gated): _pending(qos, gated) for qos in (BEST_EFFORT, BURSTABLE, GUARANTEED) for gated in (False, True)
+}
+
+
+class PodStrategy(Strategy[Pod]):
+    """Pods, and their subresources `status`, `ephemeralcontainers` and `resize`."""
+
+    def serves(self, subresource: str, gates: FeatureGates) -> bool:
+        if subresource == "resize":
+            return gates.minor >= 32 and gates.enabled("InPlacePodVerticalScaling")
+        return subresource in ("status", "ephemeralcontainers")
+
+    def default(self, new: Pod, old: Pod | None, gates: FeatureGates) -> Pod:
+        if (old is None or new.spec is not old.spec) and (spec := default_spec(new.spec, gates)) is not new.spec:
+            new = evolve(new, spec=spec)
+        status = new.status
+        reports = status.container_statuses or status.init_container_statuses
+        if reports and old is not None and status is not old.status and (rounded := round_status(status)) is not status:
+            new = evolve(new, status=rounded)
+        return new
+
+    def reset(self, new: Pod, old: Pod | None, subresource: str | None, gates: FeatureGates) -> Pod:
+        if old is not None:
+            return reset_update(new, old, subresource, gates)
+        if new.status is _NO_STATUS:
+            return new
+        trusted = new.status.qos_class if 28 <= gates.minor <= 36 else ""  # A slip of those releases.
+        return evolve(new, status=PodStatus(qos_class=trusted) if trusted else _NO_STATUS)
+
+    def derive(self, new: Pod, old: Pod | None, subresource: str | None, gates: FeatureGates) -> Pod:
+        if old is None:
+            return _created(new, gates)
+        if new.spec is old.spec or subresource == "status":
+            return new
+        stored = default_spec(old.spec, gates)
+        if gates.minor >= 33:
+            if not same(new.spec, stored):
+                return evolve(new, metadata=evolve(new.metadata, generation=(old.metadata.generation or 0) + 1))
+        elif (subresource == "resize" or resizes_by_update(gates)) and proposes_resize(new, stored, gates.minor):
+            return evolve(new, status=evolve(new.status, resize="Proposed"))
+        return new
+
+    def validate(self, new: Pod, old: Pod | None, subresource: str | None, view: View, gates: FeatureGates) -> Causes:
+        annotations = new.metadata.annotations
+        if annotations and (old is None or annotations is not old.metadata.annotations):
+            yield from seccomp.check_annotations(annotations)
+        if old is None:
+            yield from _check_create(new, gates)
+        elif subresource == "status":
+            status, stored = new.status, old.status
+            if status.qos_class != stored.qos_class and gates.minor >= 32:
+                yield invalid("status.qosClass", status.qos_class, "field is immutable")
+            if status.resource_claim_statuses is not stored.resource_claim_statuses:
+                yield from check_entry_statuses(status.resource_claim_statuses, new.spec.resource_claims, of_pod=True)
+        elif subresource or new.spec is not old.spec:
+            yield from _check_change(new, evolve(old, spec=default_spec(old.spec, gates)), subresource, gates)
+
+
+def _created(pod: Pod, gates: FeatureGates) -> Pod:
+    meta, spec = pod.metadata, pod.spec
+    if gates.minor >= 33 and meta.generation != 1:
+        meta = evolve(meta, generation=1)
+    elif gates.minor <= 26 and meta.annotations:
+        spec = seccomp.fill_fields(spec, meta.annotations)
+    initial = pod.status.qos_class or qos_class(pod, gates), bool(spec.scheduling_gates)
+    return evolve(pod, metadata=meta, spec=spec, status=_INITIAL.get(initial) or _pending(*initial))
+
+
+def _check_create(pod: Pod, gates: FeatureGates) -> Causes:
+    yield from check_spec(pod, None, gates.minor)
+    if pod.spec.ephemeral_containers:
+        yield forbidden("spec.ephemeralContainers", "cannot be set on create; use the ephemeralcontainers subresource")
+    if pod.spec.scheduling_gates and pod.spec.node_name:
+        yield forbidden("spec.nodeName", "cannot be set until all schedulingGates have been cleared")
+    if pod.metadata.annotations:
+        yield from seccomp.check_agreement(pod)
+
+
+def _check_change(new: Pod, old: Pod, subresource: str | None, gates: FeatureGates) -> Causes:
+    """A refusal of the whole pod comes alone. Otherwise the new spec is checked in itself, and then the change."""
+    if subresource == "resize":
+        if refusal := why_not_resizable(new, old, gates):
+            yield forbidden(_WHOLE_POD, refusal)
+            return
+        faults = check_resize(new, old, gates)
+    elif subresource == "ephemeralcontainers":
+        if is_static(old) and gates.minor >= 26:
+            yield forbidden(_WHOLE_POD, "static pods do not support ephemeral containers")
+            return
+        faults = check_only_added(new.spec, old.spec)
+    elif same(new.spec, old.spec):
+        return
+    else:
+        faults = check_update(new, old, gates)
+    yield from check_spec(new, old.spec, gates.minor)
+    yield from faults
