@@ -1,1 +1,167 @@
-"""What the Kubernetes control plane decides about Dynamic Resource Allocation."""
+"""What the Kubernetes control plane decides about Dynamic Resource Allocation, as a library.
+
+Names are imported when they are first used, so that a program pays only for the layers that it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dra_core import kube as kube
+    from dra_core import pods as pods
+    from dra_core import stores as stores
+    from dra_core import testing as testing
+    from dra_core.cluster.cluster import Cluster
+    from dra_core.cluster.feed import Change
+    from dra_core.cluster.scheduler import Placement
+    from dra_core.controller.apply import apply
+    from dra_core.controller.controller import Controller
+    from dra_core.controller.reconciler import Outcome
+    from dra_core.core.claims.reconcile import reconcile
+    from dra_core.core.claims.reserve import reserve
+    from dra_core.core.claims.resolve import claim_name
+    from dra_core.core.claims.workload import pod_group_from
+    from dra_core.core.gates.drop import Dropped, DropResult, drop_disabled_fields
+    from dra_core.core.gates.features import FeatureGates
+    from dra_core.core.plan import Action, Blocked, Create, Delete, Gone, NoMembers, Patch, Plan, Request
+    from dra_core.core.quota.check import QuotaVerdict, check_quota
+    from dra_core.core.quota.usage import quota_usage
+    from dra_core.core.view import Snapshot, View
+    from dra_core.errors import (
+        AlreadyExists,
+        ApiError,
+        BadRequest,
+        ClaimNotResolved,
+        Conflict,
+        DraError,
+        DraWarning,
+        Forbidden,
+        GateError,
+        Invalid,
+        ManifestError,
+        MissingExtra,
+        NotFound,
+        StoreError,
+        Unavailable,
+    )
+    from dra_core.manifests import load_manifests
+    from dra_core.model.claim import DeviceClass, ResourceClaim, ResourceClaimTemplate
+    from dra_core.model.codec import from_manifest, to_manifest
+    from dra_core.model.group import PodGroup, Workload
+    from dra_core.model.meta import Key, Namespace, Object, Unstructured
+    from dra_core.model.pod import Pod
+    from dra_core.model.quantity import Quantity
+    from dra_core.model.quota import ResourceQuota
+    from dra_core.protocols import Api, Changes, Store, Update
+
+_SUBMODULES = ("kube", "pods", "stores", "testing")
+_HOMES = {
+    "cluster.cluster": "Cluster",
+    "cluster.feed": "Change",
+    "cluster.scheduler": "Placement",
+    "controller.apply": "apply",
+    "controller.controller": "Controller",
+    "controller.reconciler": "Outcome",
+    "core.claims.reconcile": "reconcile",
+    "core.claims.reserve": "reserve",
+    "core.claims.resolve": "claim_name",
+    "core.claims.workload": "pod_group_from",
+    "core.gates.drop": "DropResult Dropped drop_disabled_fields",
+    "core.gates.features": "FeatureGates",
+    "core.plan": "Action Blocked Create Delete Gone NoMembers Patch Plan Request",
+    "core.quota.check": "QuotaVerdict check_quota",
+    "core.quota.usage": "quota_usage",
+    "core.view": "Snapshot View",
+    "errors": (
+        "AlreadyExists ApiError BadRequest ClaimNotResolved Conflict DraError DraWarning Forbidden GateError "
+        "Invalid ManifestError MissingExtra NotFound StoreError Unavailable"
+    ),
+    "manifests": "load_manifests",
+    "model.claim": "DeviceClass ResourceClaim ResourceClaimTemplate",
+    "model.codec": "from_manifest to_manifest",
+    "model.group": "PodGroup Workload",
+    "model.meta": "Key Namespace Object Unstructured",
+    "model.pod": "Pod",
+    "model.quantity": "Quantity",
+    "model.quota": "ResourceQuota",
+    "protocols": "Api Changes Store Update",
+}
+
+__all__ = [
+    "Action",
+    "AlreadyExists",
+    "Api",
+    "ApiError",
+    "BadRequest",
+    "Blocked",
+    "Change",
+    "Changes",
+    "ClaimNotResolved",
+    "Cluster",
+    "Conflict",
+    "Controller",
+    "Create",
+    "Delete",
+    "DeviceClass",
+    "DraError",
+    "DraWarning",
+    "DropResult",
+    "Dropped",
+    "FeatureGates",
+    "Forbidden",
+    "GateError",
+    "Gone",
+    "Invalid",
+    "Key",
+    "ManifestError",
+    "MissingExtra",
+    "Namespace",
+    "NoMembers",
+    "NotFound",
+    "Object",
+    "Outcome",
+    "Patch",
+    "Placement",
+    "Plan",
+    "Pod",
+    "PodGroup",
+    "Quantity",
+    "QuotaVerdict",
+    "Request",
+    "ResourceClaim",
+    "ResourceClaimTemplate",
+    "ResourceQuota",
+    "Snapshot",
+    "Store",
+    "StoreError",
+    "Unavailable",
+    "Unstructured",
+    "Update",
+    "View",
+    "Workload",
+    "apply",
+    "check_quota",
+    "claim_name",
+    "drop_disabled_fields",
+    "from_manifest",
+    "load_manifests",
+    "pod_group_from",
+    "quota_usage",
+    "reconcile",
+    "reserve",
+    "to_manifest",
+]
+
+if not TYPE_CHECKING:  # To a type checker, a module's __getattr__ would make every misspelt name valid.
+
+    def __getattr__(name: str) -> object:
+        if name in _SUBMODULES:
+            return import_module(f"dra_core.{name}")
+        for home, names in _HOMES.items():
+            if name in names.split():
+                value = globals()[name] = getattr(import_module(f"dra_core.{home}"), name)
+                return value
+        raise AttributeError(f"module 'dra_core' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__, *_SUBMODULES})

@@ -7,8 +7,9 @@ from attrs import field, frozen
 
 from dra_core.model.codec import expect, from_manifest, to_manifest
 from dra_core.model.converter import unstructure
+from dra_core.model.frozen import NO_ITEMS
 from dra_core.model.kinds import url_path
-from dra_core.model.meta import Key, Object, describe_key
+from dra_core.model.meta import Key, Object, describe_key, with_metadata
 from dra_core.model.patch import merge_diff
 from dra_core.model.pod import Pod
 
@@ -103,7 +104,10 @@ class Action:
 
 @frozen(repr=False)
 class Create(Action):
-    """Creates `object`."""
+    """Creates `object`: the claim for `entry`, from the template with the key `template`."""
+
+    entry: str | None = field(default=None, kw_only=True)
+    template: Key | None = field(default=None, kw_only=True)
 
     def request(self, resource_version: str | None = None) -> Request:
         kind, namespace, _ = self.object.key
@@ -176,3 +180,8 @@ class Plan:
 
 
 NOTHING = Plan()
+
+
+def without_finalizer(obj: Object, finalizer: str, reason: str, conditions: tuple[Condition, ...] = ()) -> Patch:
+    others = tuple([name for name in obj.metadata.finalizers if name != finalizer])
+    return Patch(with_metadata(obj, finalizers=others or NO_ITEMS), reason, conditions, before=obj)

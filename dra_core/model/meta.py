@@ -1,12 +1,12 @@
 """Metadata, and what every top-level object has."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from dra_core.model.clock import Timestamp
 from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap
 from dra_core.model.kinds import qualified_kind, scope
-from dra_core.model.node import Node, blank, node
+from dra_core.model.node import Node, blank, evolve, node
 
 Key = tuple[str, str, str]
 """An object's kind, namespace and name. The namespace of a cluster-scoped object is empty."""
@@ -108,6 +108,14 @@ class Unstructured(Object):
     def key(self) -> Key:
         kind = qualified_kind(self.api_version, self.kind)
         return kind, scope(kind, self.metadata.namespace), self.metadata.name
+
+
+T = TypeVar("T", bound=Object)
+
+
+def with_metadata(obj: T, /, **changes: Any) -> T:
+    """An object of any kind, with these fields of its metadata changed."""
+    return evolve(obj, metadata=evolve(obj.metadata, **changes))  # type: ignore[misc]
 
 
 def describe_key(key: Key) -> str:

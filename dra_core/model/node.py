@@ -6,13 +6,14 @@ typed struct always there to read, and yet `[]`, `{}` and nothing at all each co
 
 from collections.abc import Callable
 from functools import cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import attrs
 
 from dra_core.model.frozen import NO_ITEMS, NO_MAP, FrozenDict, JsonMap
 
-__all__ = ["INTERNAL", "Node", "blank", "evolve", "node", "wire_fields"]
+__all__ = ["INTERNAL", "Node", "blank", "evolve", "identical", "make", "node", "wire_fields"]
 
 N = TypeVar("N", bound="Node")
 
@@ -83,6 +84,17 @@ def _camel_case(name: str) -> str:
     return first + "".join("ID" if word == "id" else word.title() for word in rest)
 
 
+def identical(a: Node, b: Node) -> bool:
+    """`a == b` for two nodes of one class, without a look into the parts that they share."""
+    values = _values(type(a))  # type: ignore[arg-type]
+    return bool(values(a) == values(b))
+
+
+@cache
+def _values(cls: type) -> Callable[[Any], Any]:
+    return attrgetter(*[field.name for field in _fields(cls)])
+
+
 @cache
 def _copier(cls: type) -> Callable[[Any], Any]:
     """Compiles a function that copies an instance into a writable subclass with the same layout."""
@@ -102,6 +114,15 @@ def _evolve(old: Any, /, **changes: Any) -> Any:
         setattr(new, name, changes[name])
     new.__class__ = cls
     return new
+
+
+def make(cls: type[N], /, **values: Any) -> N:
+    """`cls(**values)`, likewise."""
+    new = _copier(cls)(_BLANKS.get(cls) or blank(cls))  # type: ignore[arg-type]
+    for name in values:
+        setattr(new, name, values[name])
+    new.__class__ = cls
+    return new  # type: ignore[no-any-return]
 
 
 if TYPE_CHECKING:  # Type checkers know these two by name, and check every field through them.

@@ -1,17 +1,19 @@
 """The steps of a write in which kinds differ."""
 
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from dra_core.core.admission.fields import Causes
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View
+from dra_core.model.frozen import FrozenDict
 from dra_core.model.meta import Object
+from dra_core.model.node import blank, evolve
 
 T = TypeVar("T", bound=Object)
 
 
 class Strategy(Generic[T]):
-    """One kind's rules, in the order in which a write meets them. The base class is for kinds that have none.
+    """One kind's rules, in the order in which a write meets them. The base class has none.
 
     A step that changes nothing returns the very object it was given, and so for each part of it. Later steps
     skip a part that `is` the stored one.
@@ -35,3 +37,30 @@ class Strategy(Generic[T]):
     def validate(self, new: T, old: T | None, subresource: str | None, view: View, gates: FeatureGates) -> Causes:
         """Every fault outside the metadata that all kinds share."""
         return iter(())
+
+
+class StatusStrategy(Strategy[T]):
+    """For a kind whose status is written through the `status` subresource alone, which writes nothing else."""
+
+    def serves(self, subresource: str, gates: FeatureGates) -> bool:
+        return subresource == "status"
+
+    def reset(self, new: Any, old: Any, subresource: str | None, gates: FeatureGates) -> T:
+        if subresource:
+            if new.metadata is not old.metadata or new.spec is not old.spec or new.extra is not old.extra:
+                new = evolve(new, metadata=old.metadata, spec=old.spec, extra=old.extra)
+        elif new.status is not (status := old.status if old else blank(type(new.status))):
+            new = evolve(new, status=status)
+        return new  # type: ignore[no-any-return]
+
+
+class CarriedStrategy(Strategy[Any]):
+    """For a kind that we have no rules for. It is stored as it is sent, and a status write takes only the status."""
+
+    def serves(self, subresource: str, gates: FeatureGates) -> bool:
+        return subresource == "status"
+
+    def reset(self, new: Any, old: Any, subresource: str | None, gates: FeatureGates) -> Any:
+        if not subresource:
+            return new
+        return evolve(old, extra=FrozenDict({**old.extra, "status": new.extra.get("status", FrozenDict())}))

@@ -1,0 +1,1 @@
+"""The embedded API server, with its controllers, over any `Store`."""

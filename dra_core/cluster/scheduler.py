@@ -1,0 +1,76 @@
+"""The scheduler's and the kubelet's parts in a pod's life, each as one step of an open transaction."""
+
+from collections.abc import Callable
+
+from attrs import frozen
+
+from dra_core.cluster.server import Server
+from dra_core.core.admission.pod.binding import bind_pod
+from dra_core.core.claims import reasons
+from dra_core.core.claims.extended import extended_resource_claim
+from dra_core.core.claims.reserve import AllocationLike, reserve
+from dra_core.core.plan import Blocked, Create
+from dra_core.errors import Forbidden
+from dra_core.model.claim import ResourceClaim
+from dra_core.model.meta import Key
+from dra_core.model.node import evolve
+from dra_core.model.pod import Pod
+
+Allocate = Callable[[ResourceClaim, str], AllocationLike | None]
+
+
+@frozen
+class Placement:
+    """What came of `Cluster.schedule`. It is true if the pod was bound.
+
+    Attributes:
+        pod: The pod as it is now.
+        blocked: Why it was not bound. Nothing at all was written then.
+    """
+
+    pod: Pod
+    blocked: tuple[Blocked, ...] = ()
+
+    def __bool__(self) -> bool:
+        return not self.blocked
+
+
+def schedule(server: Server, key: Key, node: str, allocate: Allocate) -> Placement:
+    pod = server.get(key)
+    assert isinstance(pod, Pod)
+    if pod.finished or pod.metadata.deletion_timestamp:
+        return Placement(pod, (reasons.pod_ended(pod),))
+    if pod.spec.scheduling_gates:
+        return Placement(pod, (reasons.scheduling_gated(pod),))
+    if pod.spec.node_name or not node:
+        bind_pod(pod, node, server.gates, server.timestamp())  # Raises, before any device is asked for.
+    if blocked := _provide_claims(server, pod, node, allocate):
+        server.state.discard_writes()
+        return Placement(pod, blocked)
+    return Placement(server.bind(key, node))
+
+
+def _provide_claims(server: Server, pod: Pod, node: str, allocate: Allocate) -> tuple[Blocked, ...]:
+    if pod.status.extended_resource_claim_status is None and (
+        wanted := extended_resource_claim(pod, server.index, server.gates)
+    ):
+        claim, status = wanted
+        try:
+            status = evolve(status, resource_claim_name=server.create(claim).metadata.name)
+        except Forbidden as error:
+            return (reasons.refused(pod, Create(claim, "create the claim for extended resources"), error),)
+        recorded = evolve(pod, status=evolve(pod.status, extended_resource_claim_status=status))
+        server.replace(pod.key, recorded, pod, "status")
+        pod = recorded
+    plan = reserve(pod, server.index, server.gates, lambda claim: allocate(claim, node))
+    if refusal := server.carry_out(plan):
+        raise refusal[1]
+    return plan.blocked
+
+
+def finish(server: Server, key: Key, phase: str) -> Pod:
+    pod = server.get(key)
+    assert isinstance(pod, Pod)
+    finished = server.replace(key, evolve(pod, status=evolve(pod.status, phase=phase)), pod, "status")
+    assert isinstance(finished, Pod)
+    return finished

@@ -1,0 +1,166 @@
+"""The verbs of the API server, each as one step of an open transaction. A step that raises has put nothing."""
+
+from collections.abc import Callable, Mapping
+from hashlib import blake2b
+from typing import Any
+
+from dra_core.cluster.state import State
+from dra_core.core.admission.deletion import after_delete, is_finalized
+from dra_core.core.admission.pipeline import admit, require_served
+from dra_core.core.admission.pod.binding import bind_pod
+from dra_core.core.claims.names import candidate_names
+from dra_core.core.gates.features import FeatureGates
+from dra_core.core.plan import Action, Create, Patch, Plan
+from dra_core.core.quota.check import charge_quotas
+from dra_core.errors import AlreadyExists, ApiError, BadRequest, Conflict, NotFound
+from dra_core.model.clock import Instant, Timestamp, format_time, to_seconds
+from dra_core.model.codec import from_manifest, to_manifest
+from dra_core.model.kinds import kind_info
+from dra_core.model.meta import Key, Object, describe_key, with_metadata
+from dra_core.model.node import identical
+from dra_core.model.patch import merge
+from dra_core.model.pod import Pod
+
+
+class Server:
+    def __init__(self, state: State, gates: FeatureGates, clock: Callable[[], Instant]) -> None:
+        self.state, self.index, self.gates, self.clock = state, state.index, gates, clock
+        self._stamp = (0.0, format_time(0))
+
+    def now(self) -> float:
+        return to_seconds(self.clock())
+
+    def timestamp(self) -> Timestamp:
+        """The time as text. Objects of the same second share one string."""
+        second = self.now() // 1
+        if second != self._stamp[0]:
+            self._stamp = second, format_time(second)
+        return self._stamp[1]
+
+    def get(self, key: Key) -> Object:
+        obj = self.index.at(key)
+        if obj is None:
+            info = kind_info(key[0])
+            raise NotFound(f'{info.resource} "{key[2]}" not found', kind=info.plural, name=key[2])
+        return obj
+
+    def create(self, obj: Object) -> Object:
+        key = kind, namespace, name = self.named(obj)
+        obj = with_metadata(
+            obj,
+            name=name,
+            namespace=namespace,
+            uid=self.new_uid(key),
+            resource_version=self.state.next_version,
+            creation_timestamp=self.timestamp(),
+            deletion_timestamp=None,
+            deletion_grace_period_seconds=None,
+        )
+        obj = admit(kind, obj, None, None, self.index, self.gates)
+        quotas = self._charged(key, obj, None, None)
+        if self.index.at(key) is not None:
+            info = kind_info(kind)
+            raise AlreadyExists(f'{info.resource} "{name}" already exists', kind=info.plural, name=name)
+        for quota in quotas:
+            self.store(quota.key, quota)
+        self.state.put(key, obj)
+        return obj
+
+    def named(self, obj: Object) -> Key:
+        """The key of a new object, with a name made from its `generateName` if it has none."""
+        key = kind, namespace, name = obj.key
+        if name or not (prefix := obj.metadata.generate_name):
+            return key
+        names = candidate_names(prefix, f"{self.state.revision}/{namespace}/{prefix}")
+        return kind, namespace, next(name for name in names if self.index.get(kind, name, namespace) is None)
+
+    def new_uid(self, key: Key) -> str:
+        """A loaded dump may still refer to a UID that another store gave out at this revision. That one is skipped."""
+        digits = f"{self.state.revision}/{key[0]}/{key[1]}/{key[2]}"
+        while True:
+            digits = blake2b(digits.encode(errors="replace"), digest_size=16).hexdigest()
+            uid = f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:]}"
+            if not self.index.dependents(uid) and not self.index.claims_held_by(uid):
+                return uid
+
+    def update(self, key: Key, obj: Object, subresource: str | None) -> Object:
+        if subresource:
+            require_served(key[0], subresource, self.gates)
+        old = self.get(key)
+        _check_preconditions(old, obj.metadata.uid, obj.metadata.resource_version)
+        return self.replace(key, obj, old, subresource)
+
+    def patch(self, key: Key, patch: Mapping[str, Any], subresource: str | None) -> Object:
+        if subresource:
+            require_served(key[0], subresource, self.gates)
+        obj = from_manifest(merge(to_manifest(self.get(key)), patch))
+        if obj.key != key:
+            raise BadRequest(f"a patch cannot turn {describe_key(key)} into {describe_key(obj.key)}")
+        return self.update(key, obj, subresource)
+
+    def replace(self, key: Key, obj: Object, old: Object, subresource: str | None) -> Object:
+        """An update whose preconditions are known to hold. One that changes nothing writes nothing."""
+        obj = admit(key[0], obj, old, subresource, self.index, self.gates)
+        if identical(obj, old):
+            return old
+        for quota in self._charged(key, obj, old, subresource):
+            self.store(quota.key, quota)
+        if is_finalized(obj):
+            self.state.put(key, None)
+            return obj
+        return self.store(key, obj)
+
+    def delete(self, key: Key, grace: int | None, uid: str | None = None, version: str | None = None) -> Object | None:
+        old = self.get(key)
+        _check_preconditions(old, uid, version)
+        left = after_delete(old, grace, self.now())
+        if left is None:
+            self.state.put(key, None)
+        return left if left is None or left is old else self.store(key, left)
+
+    def bind(self, key: Key, node: str) -> Pod:
+        pod = self.get(key)
+        assert isinstance(pod, Pod)
+        bound = self.store(key, bind_pod(pod, node, self.gates, self.timestamp()))
+        assert isinstance(bound, Pod)
+        return bound
+
+    def carry_out(self, plan: Plan) -> tuple[Action, ApiError] | None:
+        """Applies a plan made in this transaction, whose conditions therefore hold. Returns the refusal, if any."""
+        for action in plan.actions:
+            try:
+                if isinstance(action, Create):
+                    self.create(action.object)
+                elif isinstance(action, Patch):
+                    key = action.object.key
+                    self.replace(key, action.object, self.get(key), action.subresource)
+                else:
+                    self.delete(action.object.key, None)
+            except ApiError as error:
+                return action, error
+        return None
+
+    def store(self, key: Key, obj: Object) -> Object:
+        """Puts an object as it is, under the version of this commit."""
+        if obj.metadata.resource_version is not self.state.next_version:
+            obj = with_metadata(obj, resource_version=self.state.next_version)
+        self.state.put(key, obj)
+        return obj
+
+    def _charged(self, key: Key, new: Object, old: Object | None, subresource: str | None) -> tuple[Object, ...]:
+        if not self.index.list("ResourceQuota", key[1]):
+            return ()
+        return charge_quotas(new, old, subresource, self.index, self.gates, self.now())
+
+
+def _check_preconditions(stored: Object, uid: str | None, version: str | None) -> None:
+    meta = stored.metadata
+    if uid and uid != meta.uid:
+        cause = f"Precondition failed: UID in precondition: {uid}, UID in object meta: {meta.uid}"
+    elif version and version != meta.resource_version:
+        cause = "the object has been modified; please apply your changes to the latest version and try again"
+    else:
+        return
+    info = kind_info(stored.key[0])
+    message = f'Operation cannot be fulfilled on {info.resource} "{meta.name}": {cause}'
+    raise Conflict(message, kind=info.plural, name=meta.name)

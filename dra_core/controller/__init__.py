@@ -1,0 +1,1 @@
+"""Carrying plans out over an `Api`: the cache, the queue and the loop."""

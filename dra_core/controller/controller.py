@@ -1,0 +1,166 @@
+"""The ResourceClaim controller, over any `Api`."""
+
+import logging
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from threading import Event, Thread
+
+from dra_core.controller.queue import WorkQueue
+from dra_core.controller.reconciler import REFUSALS, Outcome, Reconciler
+from dra_core.core.gates.features import FeatureGates
+from dra_core.errors import ApiError
+from dra_core.model.codec import kind_name
+from dra_core.model.meta import Key, Object, describe_key
+from dra_core.protocols import Api, Update
+
+_log = logging.getLogger("dra_core.controller")
+
+_MOST_STALLED_ROUNDS = 25
+_POLL_SECONDS = 0.05
+_REWATCH_SECONDS = 1.0
+
+
+class Controller:
+    """Generates, reserves and releases claims on an `Api`. Several may work on one at once.
+
+    It collects no garbage and counts no quota: those are other controllers' jobs.
+
+    Args:
+        api: A `Cluster`, a `KubernetesApi`, or any other `Api`.
+        gates: The release and feature gates of that API.
+        workers: How many objects `run` handles at once.
+        namespace: The only namespace to look after; by default all.
+        observer: Called, from a worker's thread, with the `Outcome` of each turn of each object.
+
+    Attributes:
+        ready: Set while `run` has filled its cache and is at work.
+    """
+
+    def __init__(
+        self,
+        api: Api,
+        gates: FeatureGates,
+        workers: int = 50,
+        *,
+        namespace: str | None = None,
+        observer: Callable[[Outcome], object] | None = None,
+    ) -> None:
+        if workers < 1:
+            raise ValueError(f"workers must be at least 1, got {workers}")
+        self._api, self._gates, self._workers = api, gates, workers
+        self._namespace, self._observer = namespace, observer
+        groups = ("PodGroup",) if gates.enabled("GenericWorkload") else ()
+        self._kinds = ("ResourceClaimTemplate", "ResourceClaim", *groups, "Pod")
+        self._reconciler: Reconciler | None = None
+        self._stopping = Event()
+        self.ready = Event()
+
+    def run(self, stop: Event | None = None) -> None:
+        """Watches and reconciles until `stop()` is called or `stop` is set. Writes under way are finished first."""
+        queue, halt = WorkQueue(), Event()
+        reconciler = self._reconciler = Reconciler(self._api, self._gates, queue.add)
+        filled = {kind: Event() for kind in self._kinds}
+        watchers = [_start(f"watch-{kind}", self._watch, kind, reconciler, filled[kind], halt) for kind in self._kinds]
+        workers: list[Thread] = []
+        try:
+            while not (stop and stop.is_set()) and not self._stopping.wait(_POLL_SECONDS):
+                if not workers and all(event.is_set() for event in filled.values()):
+                    workers = [_start(f"worker-{n}", self._work, reconciler, queue) for n in range(self._workers)]
+                    self.ready.set()
+        finally:
+            self.ready.clear()
+            halt.set()
+            queue.close()
+            for thread in workers:
+                thread.join()
+            for thread in watchers:
+                thread.join(_REWATCH_SECONDS)  # One may be stuck in a read. It writes nothing, and ends by itself.
+            self._stopping.clear()
+
+    def stop(self) -> None:
+        """Makes `run` return. It can be called from any thread."""
+        self._stopping.set()
+
+    def objects(self, kind: str | type[Object]) -> list[Object]:
+        """The objects of a kind in the cache of `run`."""
+        return self._reconciler.objects(kind_name(kind)) if self._reconciler else []
+
+    def settle(self) -> None:
+        """Lists and reconciles, in the calling thread, until a whole pass has nothing to write.
+
+        A refused write is no error: its object waits.
+
+        Raises:
+            ApiError: Requests kept failing for another reason, and nothing changed in 25 passes.
+        """
+        previous, stalled = None, 0
+        while True:
+            try:
+                listed = {kind: self._api.list(kind, self._namespace) for kind in self._kinds}
+            except ApiError as failure:
+                error: ApiError | None = failure
+            else:
+                wrote, error = self._pass(listed)
+                if error is None and (not wrote or listed == previous):  # A dry run's writes change nothing.
+                    return
+                if listed != previous:
+                    previous, stalled = listed, 0
+            stalled += 1
+            if error is not None and stalled >= _MOST_STALLED_ROUNDS:
+                raise error
+
+    def _pass(self, listed: dict[str, Sequence[Object]]) -> tuple[bool, ApiError | None]:
+        """Whether anything was written, and the last failure that is worth another try."""
+        due: OrderedDict[Key, None] = OrderedDict()
+        reconciler = Reconciler(self._api, self._gates, due.setdefault)
+        for kind, objects in listed.items():
+            reconciler.observe(kind, Update(0, {obj.key: obj for obj in objects}, complete=True))
+        wrote, error, failed = False, None, set()
+        while due:
+            key, _ = due.popitem(last=False)
+            if key in failed or (outcome := self._sync(reconciler, key)) is None:
+                continue
+            wrote = wrote or bool(outcome.applied)
+            if outcome.error is not None:
+                failed.add(key)
+                error = error if outcome.error.code in REFUSALS else outcome.error
+        return wrote, error
+
+    def _watch(self, kind: str, reconciler: Reconciler, filled: Event, halt: Event) -> None:
+        while not halt.is_set():
+            try:
+                for update in self._api.watch(kind, self._namespace, stop=halt):
+                    reconciler.observe(kind, update)
+                    filled.set()
+            except Exception as error:
+                _log.warning("watching %s failed: %s", kind, error, exc_info=not isinstance(error, ApiError))
+            halt.wait(_REWATCH_SECONDS)
+
+    def _work(self, reconciler: Reconciler, queue: WorkQueue) -> None:
+        while (key := queue.take()) is not None:
+            failed = True
+            try:
+                outcome = self._sync(reconciler, key)
+                failed = outcome is not None and outcome.error is not None
+            except Exception:
+                _log.exception("reconciling %s failed", describe_key(key))
+            queue.done(key, failed=failed)
+
+    def _sync(self, reconciler: Reconciler, key: Key) -> Outcome | None:
+        outcome = reconciler.sync(key)
+        if outcome is None:
+            return None
+        for action in outcome.applied:
+            _log.debug("%s: %r", describe_key(key), action)
+        if (error := outcome.error) is not None:
+            lost_race = error.code in (404, 409)
+            _log.log(logging.DEBUG if lost_race else logging.WARNING, "%s: %s", describe_key(key), error.message)
+        if self._observer:
+            self._observer(outcome)
+        return outcome
+
+
+def _start(name: str, target: Callable[..., None], *args: object) -> Thread:
+    thread = Thread(target=target, args=args, name=f"dra-core-{name}", daemon=True)
+    thread.start()
+    return thread

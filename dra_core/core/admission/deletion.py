@@ -1,0 +1,42 @@
+"""Graceful deletion and finalizers."""
+
+from dra_core.model.clock import format_time, to_seconds
+from dra_core.model.meta import Object, with_metadata
+from dra_core.model.pod import Pod
+
+_DEFAULT_POD_GRACE_SECONDS = 30
+
+
+def after_delete(obj: Object, requested: int | None, now: float) -> Object | None:
+    """What a delete leaves: nothing, or the terminating object. Time alone never removes it."""
+    meta = obj.metadata
+    if requested is not None and requested < 0:
+        requested = 1
+    if meta.deletion_timestamp is None:
+        period = _grace_period(obj, requested)
+        if not period and not meta.finalizers:
+            return None
+        return with_metadata(
+            obj,
+            deletion_timestamp=format_time(now + period),
+            deletion_grace_period_seconds=period,
+            generation=meta.generation and meta.generation + 1,
+        )
+    period = meta.deletion_grace_period_seconds or 0
+    if requested is not None and requested < period:
+        deadline = format_time(to_seconds(meta.deletion_timestamp) - period + requested)
+        obj = with_metadata(obj, deletion_timestamp=deadline, deletion_grace_period_seconds=requested)
+    return None if is_finalized(obj) else obj
+
+
+def is_finalized(obj: Object) -> bool:
+    """Whether an object is being deleted, and nothing holds it any longer."""
+    meta = obj.metadata
+    return meta.deletion_timestamp is not None and not meta.finalizers and not meta.deletion_grace_period_seconds
+
+
+def _grace_period(obj: Object, requested: int | None) -> int:
+    if not isinstance(obj, Pod) or not obj.spec.node_name or obj.finished:
+        return 0
+    period = obj.spec.termination_grace_period_seconds if requested is None else requested
+    return _DEFAULT_POD_GRACE_SECONDS if period is None else 1 if period < 0 else period

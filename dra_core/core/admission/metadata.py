@@ -1,0 +1,100 @@
+"""The rules of `metadata` that all kinds share."""
+
+from dra_core.core.admission.fields import (
+    LABEL,
+    LABEL_VALUE,
+    QUALIFIED_NAME,
+    Causes,
+    Form,
+    forbidden,
+    immutable,
+    invalid,
+    required,
+    too_long,
+)
+from dra_core.model.meta import ObjectMeta
+
+_STANDARD_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
+_MAX_ANNOTATION_BYTES = 256 * 1024
+
+
+def check_name(meta: ObjectMeta, form: Form | None) -> Causes:
+    """`form` is None for kinds whose names we have no rule for."""
+    if not meta.name:
+        yield required("metadata.name", "name or generateName is required")
+    elif form and not form.fits(meta.name):
+        yield form.fault("metadata.name", meta.name)
+    prefix = meta.generate_name
+    if form and prefix and not form.fits(f"{prefix[:-2]}a" if prefix.endswith("-") and prefix != "-" else prefix):
+        yield form.fault("metadata.generateName", prefix)
+    if form and meta.namespace and not LABEL.fits(meta.namespace):
+        yield LABEL.fault("metadata.namespace", meta.namespace)
+
+
+def check_metadata(meta: ObjectMeta, old: ObjectMeta | None) -> Causes:
+    """Everything but the name. Parts that are the stored ones are not checked again."""
+    if meta.labels and (old is None or meta.labels is not old.labels):
+        yield from check_labels(meta, "metadata")
+    if meta.annotations and (old is None or meta.annotations is not old.annotations):
+        yield from check_annotations(meta, "metadata")
+    if meta.owner_references and (old is None or meta.owner_references is not old.owner_references):
+        yield from _check_owners(meta)
+    if meta.finalizers and (old is None or meta.finalizers is not old.finalizers):
+        yield from _check_finalizers(meta, old)
+    if old is None:
+        if (meta.generation or 0) < 0:
+            yield invalid("metadata.generation", meta.generation, "must be greater than or equal to 0")
+        return
+    if meta.deletion_timestamp != old.deletion_timestamp:
+        yield immutable("metadata.deletionTimestamp")
+    if meta.deletion_grace_period_seconds != old.deletion_grace_period_seconds:
+        yield immutable("metadata.deletionGracePeriodSeconds")
+
+
+def check_labels(meta: ObjectMeta, path: str) -> Causes:
+    for key, value in meta.labels.items():
+        if not QUALIFIED_NAME.fits(key):
+            yield QUALIFIED_NAME.fault(f"{path}.labels", key)
+        if not LABEL_VALUE.fits(value):
+            yield LABEL_VALUE.fault(f"{path}.labels", value)
+
+
+def check_annotations(meta: ObjectMeta, path: str) -> Causes:
+    size = 0
+    for key, value in meta.annotations.items():
+        size += len(key) + (len(value) if value.isascii() else len(value.encode(errors="replace")))
+        if not QUALIFIED_NAME.fits(key.lower()):
+            yield QUALIFIED_NAME.fault(f"{path}.annotations", key)
+    if size > _MAX_ANNOTATION_BYTES:
+        yield too_long(f"{path}.annotations", _MAX_ANNOTATION_BYTES)
+
+
+def _check_owners(meta: ObjectMeta) -> Causes:
+    path, controllers = "metadata.ownerReferences", 0
+    for owner in meta.owner_references:
+        has_version = owner.api_version.count("/") <= 1 and owner.api_version.rpartition("/")[2]
+        for field, value in (
+            ("apiVersion", has_version),
+            ("kind", owner.kind),
+            ("name", owner.name),
+            ("uid", owner.uid),
+        ):
+            if not value:
+                yield required(f"{path}.{field}")
+        controllers += bool(owner.controller)
+    if controllers > 1:
+        yield invalid(path, controllers, "only one reference can have controller set to true")
+
+
+def _check_finalizers(meta: ObjectMeta, old: ObjectMeta | None) -> Causes:
+    path = "metadata.finalizers"
+    for i, name in enumerate(meta.finalizers):
+        if not QUALIFIED_NAME.fits(name):
+            yield QUALIFIED_NAME.fault(path, name)
+            yield QUALIFIED_NAME.fault(f"{path}[{i}]", name)
+        elif "/" not in name and name not in _STANDARD_FINALIZERS:
+            yield invalid(f"{path}[{i}]", name, "must be a standard finalizer, or have a domain and a '/' in front")
+    if "orphan" in meta.finalizers and "foregroundDeletion" in meta.finalizers:
+        yield invalid(path, "orphan", "cannot be set together with foregroundDeletion")
+    if old and old.deletion_timestamp and (added := sorted(set(meta.finalizers) - set(old.finalizers))):
+        yield forbidden(path, f"no finalizer can be added to an object that is being deleted: {', '.join(added)}")

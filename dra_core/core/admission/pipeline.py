@@ -1,0 +1,75 @@
+"""The steps that every create and update goes through, in the server's order."""
+
+from typing import Any
+
+from dra_core.core.admission.claims import ClaimStrategy, DeviceClassStrategy, TemplateStrategy
+from dra_core.core.admission.fields import LABEL, SUBDOMAIN
+from dra_core.core.admission.groups import PodGroupStrategy, WorkloadStrategy
+from dra_core.core.admission.metadata import check_metadata, check_name
+from dra_core.core.admission.pod.strategy import PodStrategy
+from dra_core.core.admission.quota import ResourceQuotaStrategy
+from dra_core.core.admission.strategy import CarriedStrategy, Strategy
+from dra_core.core.gates.drop import drop_disabled_fields
+from dra_core.core.gates.features import FeatureGates
+from dra_core.core.view import View
+from dra_core.errors import Invalid, NotFound
+from dra_core.model.meta import Object, with_metadata
+
+_STRATEGIES: dict[str, Strategy[Any]] = {
+    "Pod": PodStrategy(),
+    "ResourceClaim": ClaimStrategy(),
+    "ResourceClaimTemplate": TemplateStrategy(),
+    "DeviceClass": DeviceClassStrategy(),
+    "PodGroup": PodGroupStrategy(),
+    "Workload": WorkloadStrategy(),
+    "ResourceQuota": ResourceQuotaStrategy(),
+}
+_CARRIED = CarriedStrategy()
+_NAME_FORMS = dict.fromkeys(_STRATEGIES, SUBDOMAIN) | {"Namespace": LABEL}
+
+
+def require_served(kind: str, subresource: str, gates: FeatureGates) -> None:
+    if not _STRATEGIES.get(kind, _CARRIED).serves(subresource, gates):
+        raise NotFound("the server could not find the requested resource")
+
+
+def admit(
+    kind: str, new: Object, old: Object | None, subresource: str | None, view: View, gates: FeatureGates
+) -> Object:
+    """The object as the server would store it. `old` is None on create.
+
+    Raises:
+        Invalid: With every field at fault.
+    """
+    strategy = _STRATEGIES.get(kind, _CARRIED)
+    if old is not None and new.metadata is not old.metadata:
+        new = _with_server_fields(new, old)
+    new = strategy.reset(strategy.default(new, old, gates), old, subresource, gates)
+    new = drop_disabled_fields(new, gates, old, subresource=subresource).object
+    new = strategy.derive(new, old, subresource, gates)
+
+    meta, form = new.metadata, _NAME_FORMS.get(kind)
+    causes = list(check_name(meta, form)) if old is None else []
+    if form and (old is None or meta is not old.metadata):
+        causes += check_metadata(meta, old.metadata if old else None)
+    causes += strategy.validate(new, old, subresource, view, gates)
+    if causes:
+        raise Invalid.of(new.kind, meta.name, causes)
+    return new
+
+
+def _with_server_fields(new: Object, old: Object) -> Object:
+    """Whatever a client sends for these, the stored values stay."""
+    meta, stored = new.metadata, old.metadata
+    terminating = stored.deletion_timestamp is not None
+    period = meta.deletion_grace_period_seconds
+    return with_metadata(
+        new,
+        namespace=stored.namespace,
+        uid=stored.uid,
+        resource_version=stored.resource_version,
+        generation=stored.generation,
+        creation_timestamp=stored.creation_timestamp,
+        deletion_timestamp=stored.deletion_timestamp if terminating else meta.deletion_timestamp,
+        deletion_grace_period_seconds=stored.deletion_grace_period_seconds if period is None else period,
+    )

@@ -1,0 +1,1 @@
+"""The life of a claim: its name, its generation, its reservations and its end."""
