@@ -1,0 +1,146 @@
+"""From sources to objects, with every error and warning placed by file and line."""
+
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from dra_core.errors import DraWarning, ManifestError, MissingExtra
+from dra_core.manifests.document import TAKEN, TOO_DEEP, Document, Unreadable
+from dra_core.manifests.json_reader import NotJson, read_json
+from dra_core.manifests.misspelling import doubtful_fields
+from dra_core.manifests.sources import Source, decode, read_sources
+from dra_core.manifests.workloads import pod_maker
+from dra_core.model.codec import from_manifest
+from dra_core.model.frozen import MAX_DEPTH, describe, format_path
+from dra_core.model.meta import Object
+
+MAX_WARNINGS = 20
+"""For one file. The rest are counted."""
+
+_OPENS_LIKE_JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*["}]|\])')
+_LAST_CHANCE_FOR_YAML = 2**20  # A fault further into a file than this is a broken dump, not YAML in flow style.
+
+
+def load_manifests(source: Source) -> list[Object]:
+    """Reads YAML or JSON as kubectl does, and returns the objects in their order, with every `List` flattened.
+
+    JSON needs no extra. A field that is probably misspelt is carried like any unknown one, with a `DraWarning`.
+
+    Args:
+        source: Text as `str` or `bytes`; an open file; or the path of a file, or of a directory, which is searched
+            at every depth for `.yaml`, `.yml` and `.json` files.
+
+    Raises:
+        ManifestError: The input cannot be read. The message has the file, the line, the field and the cause.
+        MissingExtra: The input is YAML, and PyYAML is not installed.
+    """
+    return read_objects(source, lambda: None)
+
+
+def read_objects(source: Source, on_object: Callable[[], None]) -> list[Object]:
+    """`load_manifests`, calling back after each object so that a long read can show progress."""
+    objects = []
+    for name, content in read_sources(source):
+        file = _File(name, on_object)
+        try:
+            objects += file.read(content)
+        except Unreadable as error:
+            raise ManifestError(file.place(error.line, error.cause)) from None
+        finally:
+            for doubt in file.doubts():
+                warnings.warn(doubt, DraWarning, stacklevel=3)
+    return objects
+
+
+class _File:
+    def __init__(self, name: str, on_object: Callable[[], None]) -> None:
+        self._name, self._on_object = name, on_object
+        self._doubts: dict[str, None] = {}
+
+    def place(self, line: int, message: str) -> str:
+        return f"{self._name}, line {line}: {message}"
+
+    def doubts(self) -> list[str]:
+        doubts, rest = list(self._doubts), len(self._doubts) - MAX_WARNINGS
+        return doubts[:MAX_WARNINGS] + ([f"{self._name}: {rest:,} more warnings"] if rest > 0 else [])
+
+    def read(self, content: str | bytes) -> list[Object]:
+        text = decode(content, self._warn)
+        if not text or text.isspace():
+            return []
+        if not _OPENS_LIKE_JSON.match(text):
+            return self._read_yaml(text)
+        before = dict(self._doubts)
+        try:
+            return self._objects(read_json(text, self._warn))
+        except NotJson as not_json:
+            if not_json.offset > _LAST_CHANCE_FOR_YAML:
+                raise
+            self._doubts = before
+            try:
+                return self._read_yaml(text)
+            except (Unreadable, MissingExtra):
+                raise not_json from None
+
+    def _read_yaml(self, text: str) -> list[Object]:
+        from dra_core.manifests.yaml_reader import read_yaml  # It needs an extra.
+
+        return self._objects(read_yaml(text, self._warn))
+
+    def _warn(self, line: int, message: str) -> None:
+        self._doubts[self.place(line, message)] = None
+
+    def _objects(self, documents: Iterable[Document]) -> list[Object]:
+        return [self._object(item) for document in documents if document.data is not None for item in _flat(document)]
+
+    def _object(self, document: Document) -> Object:
+        try:
+            obj = from_manifest(document.data)
+            pod_maker(obj)
+        except ManifestError as error:
+            message = self._at_field(document, error.causes[0].field if error.causes else "", error.message)
+            raise ManifestError(message, kind=error.kind, name=error.name, causes=error.causes) from None
+        for field, advice in doubtful_fields(document.data, obj):
+            message = f"{obj.kind} {obj.metadata.name[:253]!r}: {field}: unknown field; {advice}"
+            self._doubts[self._at_field(document, field, message)] = None
+        self._on_object()
+        return obj
+
+    def _at_field(self, document: Document, field: str, message: str) -> str:
+        item = f"{format_path(document.path)}: " if document.path else ""
+        return self.place(document.line_of(field), item + message)
+
+
+def _flat(document: Document) -> Iterator[Document]:
+    """The document itself or, if it is a list, its items. Those of a `PodList` need not say that they are pods."""
+    data = document.data
+    if len(document.path) > MAX_DEPTH:
+        raise Unreadable(document.line, TOO_DEEP)
+    if type(data) is list and not document.path:  # A bare array, as `jq .items` prints.
+        items, implied = document, {}
+    elif _is_list(data):
+        if data.get("items") is None:
+            if "items" not in data and (others := sorted(data.keys() - {"apiVersion", "kind", "metadata"})):
+                raise Unreadable(document.line_of(others[0]), f"a List holds `items`, not {others[0][:60]!r}")
+            return
+        items, kind = document.child("items"), data["kind"].removesuffix("List")
+        implied = {"apiVersion": data.get("apiVersion"), "kind": kind} if kind else {}
+        if type(items.data) is not list:
+            raise Unreadable(items.line, f"items: expected a list, got {describe(items.data)}")
+    else:
+        yield document
+        return
+    for index, item in enumerate(items.data):
+        if item is not TAKEN:
+            child = items.child(index)
+            yield from _flat(child._replace(data=implied | item) if type(item) is dict else child)
+
+
+def _is_list(data: Any) -> bool:
+    kind = data.get("kind") if type(data) is dict else None
+    if not isinstance(kind, str):
+        return False
+    if "items" not in data:
+        return kind == "List"
+    return kind.endswith("List") or (type(data["items"]) is list and TAKEN in data["items"])

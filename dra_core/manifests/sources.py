@@ -1,0 +1,105 @@
+"""From whatever the caller names to text: finding files, and decoding them."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from dra_core.errors import ManifestError
+from dra_core.manifests.document import Unreadable, Warn
+
+Source = str | bytes | os.PathLike[str] | IO[str] | IO[bytes]
+
+MAX_BYTES = 8 * 2**30
+"""The size of one file or stream."""
+
+SUFFIXES = (".yaml", ".yml", ".json")
+
+_CHUNK = 2**24
+_TEXT_RATHER_THAN_PATH = re.compile(r"\n|\r|: |\A\ufeff?\s*(?:[{\[#]|---|\Z)")
+
+
+def read_sources(source: Source) -> Iterator[tuple[str, str | bytes]]:
+    """The name and the content of each file that `source` stands for."""
+    if isinstance(source, bytes | bytearray) or (isinstance(source, str) and _is_text(source)):
+        _check_size("<text>", len(source))
+        yield "<text>", source
+        return
+    if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
+        raise TypeError(f"expected text, a path or an open file, got {type(source).__name__}; see from_manifest()")
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else str(getattr(source, "name", "<stream>"))
+    try:
+        if not isinstance(source, str | os.PathLike):
+            yield name, _read(name, source)
+            return
+        for path in _files(Path(source)):
+            _check_size(str(path), path.stat().st_size)
+            with path.open("rb") as file:
+                yield str(path), _read(str(path), file)
+    except OSError as error:
+        raise ManifestError(f"{error.filename or name}: {error.strerror or error}") from None
+    except UnicodeError as error:
+        raise ManifestError(f"{name}: {error}; open the file in binary mode") from None
+
+
+def _is_text(source: str) -> bool:
+    """One line that could be either is a path if there is such a file."""
+    if "\0" in source:
+        return True
+    return bool(_TEXT_RATHER_THAN_PATH.search(source)) and not (len(source) < 4096 and os.path.lexists(source))
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    found = []
+    for parent, folders, names in os.walk(path, onerror=_raise):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(parent, name) for name in names if name.lower().endswith(SUFFIXES) and not name.startswith(".")]
+    if not found:
+        raise ManifestError(f"{path}: the directory has no {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]} file")
+    return sorted(found)
+
+
+def _raise(error: OSError) -> None:
+    raise error
+
+
+def _read(name: str, file: IO[Any]) -> Any:
+    """Reads in chunks, so that an endless or binary stream is refused before it fills the memory."""
+    chunks, size = [], 0
+    while chunk := file.read(_CHUNK):
+        if not size and isinstance(chunk, bytes) and "\0" in _lenient(chunk[:4096]):
+            raise ManifestError(f"{name}: this is a binary file, not YAML or JSON")
+        size += len(chunk)
+        _check_size(name, size)
+        chunks.append(chunk)
+    return chunk.join(chunks)
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise ManifestError(f"{name}: larger than the limit of {MAX_BYTES / 2**30:g} GiB")
+
+
+def _lenient(data: bytes) -> str:
+    return data.decode(json.detect_encoding(data), "replace")
+
+
+def decode(content: str | bytes, warn: Warn) -> str:
+    """UTF-8, UTF-16 or UTF-32, less the byte-order marks, of which joined files have several."""
+    if isinstance(content, str):
+        text = content
+    else:
+        encoding = json.detect_encoding(content)
+        try:
+            text = content.decode(encoding)
+        except UnicodeDecodeError:
+            text = _lenient(content)
+            line = text.count("\n", 0, text.index("\ufffd")) + 1
+            if not encoding.startswith("utf-8"):
+                raise Unreadable(line, f"this is not valid {encoding.upper()}") from None
+            warn(line, "this is not valid UTF-8; the bytes at fault are read as U+FFFD")
+    return text if text.isascii() else text.lstrip("\ufeff").replace("\n\ufeff", "\n")
