@@ -3,7 +3,6 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
-from functools import total_ordering
 from typing import Any, Literal, NoReturn
 
 Format = Literal["decimal", "binary", "exponent"]
@@ -13,6 +12,7 @@ _MILLI = 10**6
 _MAX_BINARY = (2**63 - 1) * NANO
 _MAX_EXPONENT = 1000
 _MAX_LENGTH = 1100
+_MAX_NANOS = 10**1050 * NANO  # Every spelling of a size up to this one is short enough to be read again.
 
 _POWERS_OF_TEN = {"n": -9, "u": -6, "m": -3, "": 0, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
 _DECIMAL_SUFFIXES = {power: suffix for suffix, power in _POWERS_OF_TEN.items()}
@@ -22,7 +22,6 @@ _GRAMMAR = re.compile(r"([+-]?)([0-9]*)(?:\.([0-9]*))?(.*)", re.DOTALL)
 _EXPONENT = re.compile(r"[eE]([+-]?[0-9]+)")
 
 
-@total_ordering
 class Quantity:
     """An exact amount of a resource, such as `500m` or `1.5Gi`.
 
@@ -30,7 +29,7 @@ class Quantity:
     spelled in the format of its left term. `str()` gives the server's spelling.
 
     Raises:
-        ValueError: The text is no quantity, or its exponent is beyond ±1000.
+        ValueError: The text is no quantity, its exponent is beyond ±1000, or its value beyond ±1e1050.
     """
 
     __slots__ = ("_format", "_kept", "_nanos")
@@ -48,6 +47,8 @@ class Quantity:
         if isinstance(value, float):  # As JSON encoders write it: 1000.0 is 1000, and only extremes have an exponent.
             plain = 1e-6 <= abs(value) < 1e21
             value = format(Decimal(repr(value)).normalize(), "f") if plain else repr(value)
+        if isinstance(value, int) and abs(value) * NANO > _MAX_NANOS:
+            raise ValueError("a number beyond ±1e1050 is not a quantity")
         return _parse(str(value))
 
     @property
@@ -72,6 +73,18 @@ class Quantity:
         nanos = _nanos_of(other)
         return NotImplemented if nanos is None else self._nanos < nanos
 
+    def __le__(self, other: "Quantity | int") -> bool:
+        nanos = _nanos_of(other)
+        return NotImplemented if nanos is None else self._nanos <= nanos
+
+    def __gt__(self, other: "Quantity | int") -> bool:
+        nanos = _nanos_of(other)
+        return NotImplemented if nanos is None else self._nanos > nanos
+
+    def __ge__(self, other: "Quantity | int") -> bool:
+        nanos = _nanos_of(other)
+        return NotImplemented if nanos is None else self._nanos >= nanos
+
     def __hash__(self) -> int:
         whole, rest = divmod(self._nanos, NANO)
         return hash(self._nanos if rest else whole)
@@ -87,6 +100,9 @@ class Quantity:
 
     def __sub__(self, other: "Quantity | int") -> "Quantity":
         return self + -other if isinstance(other, Quantity | int) else NotImplemented
+
+    def __rsub__(self, other: int) -> "Quantity":
+        return Quantity(other) - self if isinstance(other, int) else NotImplemented
 
     def __neg__(self) -> "Quantity":
         return _make(-self._nanos, self._format)
@@ -127,9 +143,22 @@ def _nanos_of(value: object) -> int | None:
 
 def as_stored(quantity: Quantity) -> Quantity:
     """The quantity after a trip through storage, which keeps only its text: `1.5Ki` is the decimal `1536` there."""
+    nanos, form = quantity._nanos, quantity._format
+    if 0 < nanos < 10**21 * NANO and (form == "decimal" or (form == "binary" and nanos % (1024 * NANO) == 0)):
+        return quantity
     text = str(quantity)
-    form: Format = "binary" if text[-1] == "i" else "exponent" if _EXPONENT.search(text) else "decimal"
-    return quantity if form == quantity._format else _make(quantity._nanos, form, quantity._kept)
+    form = "binary" if text[-1] == "i" else "exponent" if _EXPONENT.search(text) else "decimal"
+    return quantity if form == quantity._format else _make(nanos, form, quantity._kept)
+
+
+def to_nanos(quantity: Quantity) -> tuple[int, Format]:
+    """The number in units of `1n`, and the format: the parts that a running total keeps."""
+    return quantity._nanos, quantity._format
+
+
+def from_nanos(nanos: int, form: Format) -> Quantity:
+    """A total as it is stored. It stops at the largest quantity that can be read, which no limit exceeds."""
+    return as_stored(_make(min(nanos, _MAX_NANOS), form))
 
 
 def rounded_to_milli(quantity: Quantity) -> Quantity:
@@ -157,6 +186,8 @@ def _parse(given: str) -> Quantity:
     if form == "binary":
         nanos = min(nanos, _MAX_BINARY)
         form = "decimal" if 0 < nanos < NANO else form
+    if nanos > _MAX_NANOS:
+        raise _malformed(given, "it is beyond ±1e1050")
     return _make(-nanos if sign == "-" else nanos, form, kept)
 
 

@@ -1,0 +1,1 @@
+"""ResourceQuota: what objects use, which quotas apply, admission and the recount."""
