@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, final
 
 import attrs
@@ -78,12 +78,12 @@ class FeatureGates:
         wanted = _settings(overrides)
         if ignore_unknown:
             wanted = _without_unknown(wanted)
-        return cls(minor, patch, _resolve(minor, wanted))
+        return _shared(cls(minor, patch, _resolve(minor, wanted)))
 
     @classmethod
     def newest(cls) -> "FeatureGates":
         """The defaults of the newest release that this library knows."""
-        return cls(NEWEST, None, _defaults(NEWEST))
+        return _shared(cls(NEWEST, None, _defaults(NEWEST)))
 
     def enabled(self, name: str) -> bool:
         """Whether a gate is on. It is off before its first release, and stays on once removed as generally available.
@@ -117,6 +117,12 @@ class FeatureGates:
     def __repr__(self) -> str:
         overrides = f", {self.overrides!r}" if self.overrides else ""
         return f"FeatureGates.for_version({self.version!r}{overrides})"
+
+
+@lru_cache(maxsize=256)
+def _shared(gates: FeatureGates) -> FeatureGates:
+    """One instance for equal values, so that a cache keyed by gates finds its entry without comparing every gate."""
+    return gates
 
 
 def _steps(name: str) -> list[tuple[int, list[str]]]:
