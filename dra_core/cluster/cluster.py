@@ -44,16 +44,22 @@ class Cluster:
         store: Where objects are kept; by default in memory.
         gates: The release and its feature gates; by default the newest release.
         clock: Returns the time, as a `datetime` or as seconds since the epoch; by default the real one.
+        claim_controller: False makes `settle` leave claims to a `Controller`, and only collect garbage and count quota.
     """
 
     def __init__(
-        self, store: Store | None = None, gates: FeatureGates | None = None, clock: Callable[[], Instant] | None = None
+        self,
+        store: Store | None = None,
+        gates: FeatureGates | None = None,
+        clock: Callable[[], Instant] | None = None,
+        *,
+        claim_controller: bool = True,
     ) -> None:
         self._lock, self._index, self._feed = RLock(), Index(), Feed()
         self._state = State(MemoryStore() if store is None else store, self._index, self._note)
         gates = FeatureGates.newest() if gates is None else gates
         self._server = Server(self._state, gates, time.time if clock is None else clock)
-        self._settler = Settler(self._server)
+        self._settler = Settler(self._server, claim_controller)
         self._state.catch_up()
 
     @property

@@ -10,7 +10,7 @@ from dra_core.controller.waiting import Place
 from dra_core.core.claims import reasons
 from dra_core.core.claims.reconcile import reconcile
 from dra_core.core.garbage import ALWAYS_COMPLETE, collect
-from dra_core.core.plan import Action, Blocked
+from dra_core.core.plan import NOTHING, Action, Blocked
 from dra_core.core.quota.usage import quota_usage
 from dra_core.errors import ApiError
 from dra_core.model.meta import Key, Object
@@ -21,7 +21,8 @@ Turn = tuple[Object, tuple[Blocked, ...], tuple[Place, ...]]
 
 
 class Settler:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, claims: bool = True) -> None:
+        self._claims = claims
         self._server, self._state, self._index, self._gates = server, server.state, server.index, server.gates
         self._agenda = Agenda(self._index, self._wake)
         self._ledger = Ledger(self._index, self._gates)
@@ -73,7 +74,7 @@ class Settler:
         obj = self._index.at(key)
         if obj is None:
             return None
-        plan = reconcile(obj, self._index, self._gates)
+        plan = reconcile(obj, self._index, self._gates) if self._claims else NOTHING
         refusal = self._server.carry_out(plan) if plan.actions else None
         if obj.metadata.owner_references and (current := self._index.at(key)) is not None:
             self._server.carry_out(collect(current, self._index, self.deleted))
