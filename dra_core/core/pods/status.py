@@ -19,7 +19,9 @@ def status_text(pod: Pod) -> str:
     gated = any(each.type == "PodScheduled" and each.reason == "SchedulingGated" for each in status.conditions)
     of_containers = next(filter(None, map(_state_text, status.container_statuses)), None)
     text = of_containers or initializing or ("SchedulingGated" if gated else status.reason or status.phase)
-    return _completed_text(pod) if text == "Completed" else text
+    if text == "Completed" and any(map(_is_serving, status.container_statuses)):
+        return "Running" if _holds(pod, "Ready") else "NotReady"
+    return text
 
 
 def _holds(pod: Pod, condition: str) -> bool:
@@ -35,25 +37,16 @@ def _state_text(status: ContainerStatus) -> str:
     return f"Signal:{signal}" if (signal := dig(ended, "signal")) else f"ExitCode:{dig(ended, 'exitCode') or 0}"
 
 
-def _has_failed(status: ContainerStatus) -> bool:
-    return bool(dig(status.state, "terminated", "exitCode"))
+def _is_serving(status: ContainerStatus) -> bool:
+    return bool(status.extra.get("ready")) and status.state.get("running") is not None
 
 
 def _init_text(pod: Pod) -> str | None:
     """The state of the first init container that the pod still waits for."""
     sidecars = {container.name for container in pod.spec.init_containers if is_sidecar(container)}
     for done, status in enumerate(pod.status.init_container_statuses):
-        succeeded = status.state.get("terminated") is not None and not _has_failed(status)
+        succeeded = status.state.get("terminated") is not None and not dig(status.state, "terminated", "exitCode")
         if not succeeded and not (status.name in sidecars and status.extra.get("started")):
             text = _state_text(status)
             return f"Init:{done}/{len(pod.spec.init_containers)}" if text in ("", "PodInitializing") else f"Init:{text}"
     return None
-
-
-def _completed_text(pod: Pod) -> str:
-    """One container has completed, which is the pod's state only if no other still runs or has failed."""
-    statuses = pod.status.container_statuses
-    running = any(each.extra.get("ready") and each.state.get("running") is not None for each in statuses)
-    if running and _holds(pod, "Ready"):
-        return "Running"
-    return next(map(_state_text, filter(_has_failed, statuses)), "NotReady" if running else "Completed")

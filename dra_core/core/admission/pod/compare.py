@@ -30,7 +30,8 @@ def same(a: object, b: object) -> bool:
 def meaning(value: Any, field: str = "") -> Any:
     """Plain data that is equal for all spellings of a value, and None for nothing."""
     if isinstance(value, Node):
-        fields = {name: getattr(value, each.name) for name, each in wire_fields(type(value)).items()} | {**value.extra}
+        cls: type = type(value)
+        fields = {name: getattr(value, each.name) for name, each in wire_fields(cls).items()} | {**value.extra}
         if isinstance(value, PodSpec):
             fields = {name: item for name, item in fields.items() if item != _SPEC_DEFAULTS.get(name)}
         value = fields

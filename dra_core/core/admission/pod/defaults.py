@@ -32,9 +32,7 @@ def default_spec(spec: PodSpec, gates: FeatureGates) -> PodSpec:
     if (init := spec.init_containers) and (init := changed_items(init, _default_container)) is not spec.init_containers:
         spec = evolve(spec, init_containers=init)
     if spec.resources.requests or spec.resources.limits:
-        resources = _round(
-            _default_pod_level(spec, gates.minor) if pod_level_resources(spec, gates) else spec.resources
-        )
+        resources = _round(_default_pod_level(spec) if pod_level_resources(spec, gates) else spec.resources)
         spec = spec if resources is spec.resources else evolve(spec, resources=resources)
     if spec.overhead and (overhead := rounded(spec.overhead)) is not spec.overhead:
         spec = evolve(spec, overhead=overhead)
@@ -84,13 +82,12 @@ def _default_resize_policy(container: Container) -> Container:
     return evolve(container, resize_policy=container.resize_policy + added) if added else container
 
 
-def _default_pod_level(spec: PodSpec, minor: int) -> Resources:
+def _default_pod_level(spec: PodSpec) -> Resources:
     resources = spec.resources
     requests, limits = dict(resources.requests), dict(resources.limits)
-    if minor >= 33:
-        for name, amount in container_total(spec, lambda container: container.resources.limits).items():
-            if name.startswith(HUGE_PAGES) and name not in requests:
-                limits.setdefault(name, as_stored(amount))
+    for name, amount in container_total(spec, lambda container: container.resources.limits).items():
+        if name.startswith(HUGE_PAGES) and name not in requests:
+            limits.setdefault(name, as_stored(amount))
     if not limits:
         return resources
     total = container_total(spec, lambda container: container.resources.requests)

@@ -3,14 +3,14 @@
 from dra_core.core.admission.fields import Causes, duplicate, forbidden, not_found
 from dra_core.core.admission.pod.compare import items_of, same
 from dra_core.core.admission.pod.containers import check_container, under
-from dra_core.model.frozen import dig
+from dra_core.core.gates.features import FeatureGates
+from dra_core.model.frozen import NO_ITEMS, NO_MAP, dig
 from dra_core.model.pod import Container, PodSpec
 
-_FORBIDDEN_LISTS = ("ports", "restartPolicyRules")
-_FORBIDDEN_STRUCTS = ("lifecycle", "livenessProbe", "readinessProbe", "startupProbe")
+_FORBIDDEN = ("lifecycle", "livenessProbe", "ports", "readinessProbe", "startupProbe")
 
 
-def check_ephemeral_containers(spec: PodSpec) -> Causes:
+def check_ephemeral_containers(spec: PodSpec, gates: FeatureGates) -> Causes:
     """The faults of `spec.ephemeralContainers` in itself."""
     targets = {container.name for container in spec.containers + spec.init_containers}
     names, entries = set(targets), {entry.name for entry in spec.resource_claims}
@@ -26,7 +26,9 @@ def check_ephemeral_containers(spec: PodSpec) -> Causes:
                 causes.append(
                     not_found(f"resources.claims[{j}]", use.name, "must name an entry of spec.resourceClaims")
                 )
-        causes += (forbidden(field, "cannot be set for an ephemeral container") for field in _forbidden(container))
+        causes += (
+            forbidden(field, "cannot be set for an ephemeral container") for field in _forbidden(container, gates)
+        )
         yield from under(f"spec.ephemeralContainers[{i}]", causes)
 
 
@@ -39,14 +41,21 @@ def check_only_added(new: PodSpec, old: PodSpec) -> Causes:
             yield forbidden("spec.ephemeralContainers", f"the ephemeral container {stored.name!r} may not be {verb}")
 
 
-def _forbidden(container: Container) -> list[str]:
+def _forbidden(container: Container, gates: FeatureGates) -> list[str]:
+    """The fields that are set and must not be."""
     resources, extra = container.resources, container.extra
+
+    def has_list(items: object, gate: str) -> bool:
+        """Here, unlike elsewhere, an empty list is set, unless the server has discarded it for its gate."""
+        return bool(items) or (items is not None and items is not NO_ITEMS and gates.enabled(gate))
+
+    has_amounts = resources.requests is not NO_MAP or resources.limits is not NO_MAP
     is_set = {
-        "resources": resources.requests or resources.limits or resources.claims,
-        "resizePolicy": container.resize_policy,
+        "resources": has_amounts or has_list(resources.claims, "DynamicResourceAllocation"),
+        "resizePolicy": has_list(container.resize_policy, "InPlacePodVerticalScaling"),
         "restartPolicy": container.restart_policy is not None,
-        **{field: extra.get(field) for field in _FORBIDDEN_LISTS},
-        **{field: extra.get(field) is not None for field in _FORBIDDEN_STRUCTS},
+        "restartPolicyRules": has_list(extra.get("restartPolicyRules"), "ContainerRestartRules"),
+        **{field: extra.get(field) is not None for field in _FORBIDDEN},
     }
     for i, mount in enumerate(items_of(extra.get("volumeMounts"))):
         is_set |= {f"volumeMounts[{i}].{field}": dig(mount, field) for field in ("subPath", "subPathExpr")}

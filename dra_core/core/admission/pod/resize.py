@@ -23,7 +23,7 @@ def is_static(pod: Pod) -> bool:
 def take_resources(sent: PodSpec, stored: PodSpec, gates: FeatureGates) -> PodSpec:
     """The stored spec with what a resize takes from the request.
 
-    From 1.33, containers that cannot be paired with the stored ones stay as they were sent, and validation refuses them.
+    From 1.33, containers that cannot be paired with the stored ones stay as sent, and validation refuses them.
     """
     if gates.minor <= 32:
         by_name = {container.name: container for container in sent.containers}

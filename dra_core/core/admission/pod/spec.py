@@ -6,14 +6,15 @@ from dra_core.core.admission.pod.containers import check_container, check_init_r
 from dra_core.core.admission.pod.ephemeral import check_ephemeral_containers
 from dra_core.core.admission.pod.resources import check_resources
 from dra_core.core.admission.pod.scheduling import check_gate_names
+from dra_core.core.gates.features import FeatureGates
 from dra_core.model.pod import Container, Pod, PodSpec
 
 MAX_DEADLINE = 2**31 - 1
 
 
-def check_spec(pod: Pod, stored: PodSpec | None, minor: int) -> Causes:
+def check_spec(pod: Pod, stored: PodSpec | None, gates: FeatureGates) -> Causes:
     """The faults of a pod's spec. A container that `stored` has in the same form is not checked again."""
-    spec = pod.spec
+    spec, minor = pod.spec, gates.minor
     if not spec.containers:
         yield required("spec.containers")
     names: set[str] = set()
@@ -22,7 +23,7 @@ def check_spec(pod: Pod, stored: PodSpec | None, minor: int) -> Causes:
         known = stored.init_containers if stored else ()
         yield from _check_containers("initContainers", spec.init_containers, known, spec, names, minor)
     if spec.ephemeral_containers:
-        yield from check_ephemeral_containers(spec)
+        yield from check_ephemeral_containers(spec, gates)
     yield from check_pod_entries(pod)
     if spec.resources.requests or spec.resources.limits:
         yield from under("spec", check_resources(spec.resources))

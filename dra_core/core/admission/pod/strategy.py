@@ -100,7 +100,7 @@ def _created(pod: Pod, gates: FeatureGates) -> Pod:
 
 
 def _check_create(pod: Pod, gates: FeatureGates) -> Causes:
-    yield from check_spec(pod, None, gates.minor)
+    yield from check_spec(pod, None, gates)
     if pod.spec.ephemeral_containers:
         yield forbidden("spec.ephemeralContainers", "cannot be set on create; use the ephemeralcontainers subresource")
     if pod.spec.scheduling_gates and pod.spec.node_name:
@@ -125,5 +125,5 @@ def _check_change(new: Pod, old: Pod, subresource: str | None, gates: FeatureGat
         return
     else:
         faults = check_update(new, old, gates)
-    yield from check_spec(new, old.spec, gates.minor)
+    yield from check_spec(new, old.spec, gates)
     yield from faults
