@@ -109,12 +109,14 @@ def scope(kind: str, namespace: str) -> str:
     return (namespace or "default") if info.namespaced else ""
 
 
-def url_path(api_version: str, kind: str, namespace: str = "", name: str = "", subresource: str | None = None) -> str:
+def url_path(
+    api_version: str, kind: str | KindInfo, namespace: str = "", name: str = "", subresource: str | None = None
+) -> str:
     """The URL path of a collection, an object or a subresource. Every part stays one segment, whatever it holds."""
     group, _, version = api_version.rpartition("/")
     parts = ["apis", group, version] if group else ["api", version]
     parts += ["namespaces", namespace] if namespace else []
-    parts += [kind_info(kind).plural, name, subresource or ""]
+    parts += [(kind_info(kind) if isinstance(kind, str) else kind).plural, name, subresource or ""]
     return "".join(f"/{_segment(part)}" for part in parts if part)
 
 

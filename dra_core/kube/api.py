@@ -1,0 +1,171 @@
+"""`KubernetesApi`: the verbs of `Api` as requests to a real server."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from threading import Event
+from typing import Any, Self
+
+from dra_core.core.plan import JSON, MERGE_PATCH, Request
+from dra_core.errors import BadRequest, Conflict, Invalid, NotFound, Unavailable
+from dra_core.kube.collection import Collection
+from dra_core.kube.credentials import find_credentials
+from dra_core.kube.discovery import Discovery
+from dra_core.kube.transport import Transport
+from dra_core.kube.watch import Watch
+from dra_core.model.claim import CLASSIC_VERSIONS
+from dra_core.model.codec import ObjectLike, from_manifest, kind_name, to_manifest
+from dra_core.model.frozen import dig
+from dra_core.model.kinds import KINDS
+from dra_core.model.meta import Object
+from dra_core.model.node import evolve
+from dra_core.protocols import Update
+
+
+class KubernetesApi:
+    """The `Api` of a real cluster. Get one from `from_kubeconfig`. Any number of threads can share it.
+
+    Objects come in the newest API version that both sides know, and without `metadata.managedFields`.
+    A kind that is not built in is named `Kind.group`. When no answer comes, a verb raises `Unavailable`.
+    """
+
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+        self._discovery = Discovery(transport)
+
+    @classmethod
+    def from_kubeconfig(
+        cls, path: str | os.PathLike[str] | None = None, context: str | None = None, *, qps: float | None = None
+    ) -> Self:
+        """Loads credentials. Nothing is sent to the server yet.
+
+        Args:
+            path: A kubeconfig. By default `$KUBECONFIG`, else `~/.kube/config`, else the pod's service account.
+            context: A context of that kubeconfig. By default its current one.
+            qps: The most requests to send in a second. By default only the server limits them.
+
+        Raises:
+            KubeconfigError: The kubeconfig or the context is missing or unusable.
+            MissingExtra: The `kubernetes` extra is not installed.
+        """
+        return cls(Transport(find_credentials(path, context), qps))
+
+    @property
+    def url(self) -> str:
+        """The address of the server."""
+        return self._transport.url
+
+    @cached_property
+    def release(self) -> str:
+        """The server's version, such as `v1.34.3-gke.1`, which `FeatureGates.for_version` takes.
+
+        For a server that emulates an older release, it is that release.
+        """
+        info = self._transport.send(Request("GET", "/version"))
+        version = info.get("gitVersion")
+        if not isinstance(version, str):
+            raise Unavailable(f"{self.url} does not answer as a Kubernetes API server")
+        emulated = f"v{info.get('emulationMajor')}.{info.get('emulationMinor')}"
+        return emulated if info.get("emulationMinor") and not version.startswith(f"{emulated}.") else version
+
+    def serves(self, kind: str | type[Object]) -> bool:
+        """Whether the server has this kind in any version."""
+        return self._discovery.find(kind_name(kind)) is not None
+
+    def get(self, kind: str | type[Object], name: str, namespace: str = "default") -> Object:
+        """The live object. Raises `NotFound` if there is none."""
+        collection = self._served(kind, namespace)
+        return collection.read(collection.send(Request("GET", collection.path_of(name))))
+
+    def create(self, obj: ObjectLike) -> Object:
+        """Creates an object, in another API version if its own is not served, and returns it as stored."""
+        obj = from_manifest(obj)
+        collection = self._served(obj.key[0], obj.metadata.namespace)
+        info = collection.info
+        if any(info.api_version(served.version) == obj.api_version for served in info.versions):
+            collection.api_version = obj.api_version
+        elif obj.key[0] in KINDS and {obj.api_version, collection.api_version}.isdisjoint(CLASSIC_VERSIONS):
+            obj = evolve(obj, api_version=collection.api_version)
+        else:
+            raise BadRequest(f"{obj!r} is {obj.api_version}, which has no equivalent in {collection.api_version}")
+        return collection.read(collection.send(Request("POST", collection.path(), JSON, to_manifest(obj))))
+
+    def patch(
+        self,
+        kind: str | type[Object],
+        name: str,
+        patch: Mapping[str, Any],
+        namespace: str = "default",
+        subresource: str | None = None,
+    ) -> Object:
+        """Applies a JSON merge patch. A `metadata.uid` or `.resourceVersion` in it is a precondition."""
+        collection = self._served(kind, namespace)
+        request = Request("PATCH", collection.path_of(name, subresource), MERGE_PATCH, dict(patch))
+        send = collection.send if subresource in (None, "status") else self._transport.send
+        try:
+            return collection.read(send(request))
+        except Invalid as error:
+            if any(cause.field == "metadata.uid" for cause in error.causes):
+                message = f'{collection.info.resource} "{name}" was replaced: it has another UID'
+                raise Conflict(message, kind=error.kind, name=name) from None
+            raise
+
+    def delete(
+        self,
+        kind: str | type[Object],
+        name: str,
+        namespace: str = "default",
+        grace_period_seconds: int | None = None,
+        *,
+        uid: str | None = None,
+        resource_version: str | None = None,
+    ) -> Object | None:
+        """Deletes an object, if it has that UID and version. Returns it if it is now terminating, else None."""
+        collection = self._served(kind, namespace)
+        options = {
+            "gracePeriodSeconds": grace_period_seconds,
+            "preconditions": {"uid": uid or None, "resourceVersion": resource_version or None},
+        }
+        reply = collection.send(Request("DELETE", collection.path_of(name), JSON, options))
+        return collection.read(reply) if _lingers(reply) else None
+
+    def list(self, kind: str | type[Object], namespace: str | None = None) -> Sequence[Object]:
+        """The objects of one namespace, or of all, by namespace and name. Empty for a kind that is not served."""
+        collection = self._collection(kind, namespace)
+        return sorted(collection.items(collection.read)[1], key=lambda obj: obj.key) if collection else []
+
+    def watch(self, kind: str | type[Object], namespace: str | None = None, *, stop: Event) -> Iterator[Update]:
+        """A complete update, then every change, until `stop` is set or this is closed.
+
+        It logs failures and retries with back-off. An object that cannot be read is logged and reported as absent.
+        """
+        return Watch(self._transport, kind_name(kind), lambda: self._collection(kind, namespace)).updates(stop)
+
+    def close(self) -> None:
+        """Ends every watch and drops the connections. Later requests raise `Unavailable`."""
+        self._transport.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<KubernetesApi {self.url}>"
+
+    def _collection(self, kind: str | type[Object], namespace: str | None) -> Collection | None:
+        info = self._discovery.find(kind_name(kind))
+        return Collection(self._transport, self._discovery, info, namespace) if info else None
+
+    def _served(self, kind: str | type[Object], namespace: str) -> Collection:
+        if collection := self._collection(kind, namespace or "default"):
+            return collection
+        raise NotFound(f"{self.url} does not serve the kind {kind_name(kind)}", kind=kind_name(kind))
+
+
+def _lingers(reply: dict[str, Any]) -> bool:
+    """The reply to a DELETE can be the object even when it is gone. A Namespace has finalizers in its spec too."""
+    meta = reply.get("metadata") or {}
+    held = meta.get("finalizers") or meta.get("deletionGracePeriodSeconds") or dig(reply, "spec", "finalizers")
+    return bool(meta.get("deletionTimestamp") and held)

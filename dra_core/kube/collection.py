@@ -1,0 +1,88 @@
+"""The objects of one kind on a server: their URLs, how to read them, and how to list them page by page."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+
+from dra_core.core.plan import Request
+from dra_core.errors import ApiError, BadRequest, NotFound, Unavailable
+from dra_core.kube.discovery import Discovery
+from dra_core.kube.transport import Transport
+from dra_core.model.codec import from_manifest
+from dra_core.model.kinds import KindInfo, url_path
+from dra_core.model.meta import Object
+
+T = TypeVar("T")
+
+PAGE_SIZE = 500
+EXPIRED = 410
+_LIST_ATTEMPTS = 3
+
+
+class Collection:
+    """One served kind, in one namespace or in all. It speaks `api_version`, by default the best one served."""
+
+    def __init__(self, transport: Transport, discovery: Discovery, info: KindInfo, namespace: str | None) -> None:
+        self._transport, self._discovery, self.info = transport, discovery, info
+        self.namespace = (namespace or "") if info.namespaced else ""
+        if self.namespace and not _is_segment(self.namespace):
+            raise BadRequest(f"{self.namespace!r} cannot be the name of a namespace")
+        self.api_version = info.api_version(info.versions[0].version)
+
+    def path(self, **query: object) -> str:
+        """The URL path of the collection."""
+        path = url_path(self.api_version, self.info, self.namespace)
+        return f"{path}?{urlencode(query)}" if query else path
+
+    def path_of(self, name: str, subresource: str | None = None) -> str:
+        """The URL path of one object."""
+        if not _is_segment(name) or (subresource and not _is_segment(subresource)):
+            raise NotFound(f'{self.info.resource} "{name}" not found', kind=self.info.plural, name=name)
+        return url_path(self.api_version, self.info, self.namespace, name, subresource)
+
+    def read(self, item: dict[str, Any]) -> Object:
+        """An object from a reply. The items of a list come without their type."""
+        item["apiVersion"], item["kind"] = self.api_version, self.info.kind
+        if isinstance(metadata := item.get("metadata"), dict):
+            metadata.pop("managedFields", None)  # As large as the rest, and no decision or patch needs it.
+        return from_manifest(item)
+
+    def send(self, request: Request) -> dict[str, Any]:
+        with self.still_served():
+            return self._transport.send(request)
+
+    @contextmanager
+    def still_served(self) -> Iterator[None]:
+        """A 404 that names no object is about the URL. It must not pass for proof that an object is gone."""
+        try:
+            yield
+        except NotFound as error:
+            if error.name:
+                raise
+            self._discovery.forget(self.info.group)
+            raise Unavailable(f"{self.api_version} {self.info.plural} is not served now: {error}") from None
+
+    def items(self, read: Callable[[dict[str, Any]], T]) -> tuple[int, list[T]]:
+        """The revision, and what `read` makes of each item as of that revision."""
+        for _ in range(_LIST_ATTEMPTS - 1):
+            try:
+                return self._pages(read, {"limit": PAGE_SIZE})
+            except ApiError as error:
+                if error.code != EXPIRED:
+                    raise
+        return self._pages(read, {})  # Paging keeps outlasting its token, and a single reply needs none.
+
+    def _pages(self, read: Callable[[dict[str, Any]], T], query: dict[str, object]) -> tuple[int, list[T]]:
+        items: list[T] = []
+        while True:
+            page = self.send(Request("GET", self.path(**query)))
+            items += map(read, page.get("items") or ())
+            query["continue"] = page["metadata"].get("continue")
+            if not query["continue"]:
+                return int(page["metadata"]["resourceVersion"]), items
+
+
+def _is_segment(name: str) -> bool:
+    """No object has any other name. The server would read it as another URL, even escaped, or as the collection."""
+    return name not in ("", ".", "..") and "/" not in name and "%" not in name

@@ -1,0 +1,150 @@
+"""JSON over HTTP to an API server: the rate limit, resending, and errors as `ApiError`."""
+
+import json
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+from dra_core.core.plan import JSON, Request
+from dra_core.errors import ApiError, Unavailable
+from dra_core.kube.credentials import Credentials, KubeconfigError
+
+if TYPE_CHECKING:
+    from urllib3 import BaseHTTPResponse
+
+CONNECT_SECONDS = 10.0
+REPLY_SECONDS = 70.0  # The server gives up on a request after 60.
+_ATTEMPTS = 10
+_LONGEST_RETRY_AFTER = 30
+_RELOAD_SECONDS = 1.0
+_HEADERS = {"Accept": JSON, "User-Agent": "dra-core"}
+
+
+class Transport:
+    """Sends requests from any number of threads. Only what the server refused unread (401, 429) is sent again."""
+
+    def __init__(self, credentials: Credentials, qps: float | None = None) -> None:
+        if qps is not None and not qps > 0:
+            raise ValueError(f"qps must be above 0, got {qps}")
+        self.url = credentials.url
+        self.closed = threading.Event()
+        self._credentials = credentials
+        self._interval = 1 / qps if qps else 0.0
+        self._next_turn = 0.0
+        self._lock = threading.Lock()
+
+    def send(self, request: Request) -> dict[str, Any]:
+        """The decoded reply. Raises the `ApiError` of a refusal, or `Unavailable` if no answer came."""
+        with self._network():
+            reply = json.loads(self._open(request, REPLY_SECONDS, preload=True).data)
+        if not isinstance(reply, dict):
+            raise Unavailable(f"{self.url} does not answer as a Kubernetes API server")
+        return reply
+
+    def lines(self, path: str, seconds: float, on_open: Callable[[Callable[[], None]], None]) -> Iterator[list[bytes]]:
+        """The lines of a streamed reply, in the batches that they arrive in.
+
+        Args:
+            path: What to GET.
+            seconds: How long a silence means that the connection is dead.
+            on_open: Is handed a function with which another thread can break off the stream.
+        """
+        with self._network():
+            response = self._open(Request("GET", path), seconds, preload=False)
+            try:
+                on_open(lambda: _interrupt(response))
+                pending = bytearray()
+                while chunk := response.read1(1 << 16):
+                    pending += chunk
+                    if b"\n" in chunk:
+                        *whole, rest = bytes(pending).split(b"\n")
+                        pending = bytearray(rest)
+                        yield whole
+            finally:
+                response.close()
+                response.release_conn()
+
+    def close(self) -> None:
+        self.closed.set()
+        self._credentials.pool.clear()
+
+    @contextmanager
+    def _network(self) -> Iterator[None]:
+        from urllib3.exceptions import HTTPError
+
+        try:
+            yield
+        except (HTTPError, OSError, KubeconfigError) as error:
+            raise Unavailable(f"no answer from {self.url}: {error}") from None
+        except (json.JSONDecodeError, UnicodeDecodeError):
+            raise Unavailable(f"{self.url} does not answer as a Kubernetes API server") from None
+
+    def _open(self, request: Request, seconds: float, *, preload: bool) -> "BaseHTTPResponse":
+        from urllib3 import Timeout
+
+        body = None if request.body is None else json.dumps(request.body, separators=(",", ":")).encode()
+        headers = {**_HEADERS, "Content-Type": request.content_type} if request.content_type else _HEADERS
+        for attempts_left in reversed(range(_ATTEMPTS)):
+            self._wait_for_turn()
+            credentials = self._credentials
+            response = credentials.pool.urlopen(
+                request.method,
+                credentials.url + request.path,
+                body=body,
+                headers=headers | credentials.headers(),
+                timeout=Timeout(connect=CONNECT_SECONDS, read=seconds),
+                retries=False,
+                redirect=False,
+                preload_content=preload,
+            )
+            if response.status < 300:
+                return response
+            error = _refusal(response)
+            if error.code == 429 and attempts_left:
+                self.closed.wait(_retry_after(response))
+            elif error.code != 401 or not self._renew(credentials):
+                break
+        raise error
+
+    def _renew(self, refused: Credentials) -> bool:
+        """Whether there are newer credentials than those that the server refused."""
+        with self._lock:
+            if self._credentials is refused and time.monotonic() - refused.loaded > _RELOAD_SECONDS:
+                fresh = refused.reloaded()
+                if fresh.url == self.url:  # The user may have switched the current context since.
+                    self._credentials = fresh
+            return self._credentials is not refused
+
+    def _wait_for_turn(self) -> None:
+        """Spaces requests out, allowing a burst of one second's worth."""
+        if self._interval:
+            with self._lock:
+                now = time.monotonic()
+                turn = max(self._next_turn, now - max(1 - self._interval, 0))
+                self._next_turn = turn + self._interval
+            self.closed.wait(turn - now)
+        if self.closed.is_set():
+            raise Unavailable(f"the connection to {self.url} is closed")
+
+
+def _interrupt(response: "BaseHTTPResponse") -> None:
+    with suppress(OSError, ValueError, RuntimeError):  # It has ended already.
+        response.shutdown()
+
+
+def _retry_after(response: "BaseHTTPResponse") -> float:
+    given = response.headers.get("Retry-After", "")
+    return min(int(given), _LONGEST_RETRY_AFTER) if given.isdecimal() else 1
+
+
+def _refusal(response: "BaseHTTPResponse") -> ApiError:
+    """An overloaded server, or a proxy before it, answers in plain text or HTML."""
+    with suppress(ValueError, TypeError, AttributeError):
+        status = json.loads(response.data)
+        if status.get("kind") == "Status":
+            return ApiError.from_status(status | {"code": response.status})
+    text = " ".join(response.data[:200].decode(errors="replace").split())
+    reason = (response.reason or "").replace(" ", "")
+    return ApiError.from_status({"code": response.status, "reason": reason, "message": f"{response.status}: {text!r}"})

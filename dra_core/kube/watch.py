@@ -1,0 +1,139 @@
+"""List, then watch, for as long as it takes: through timeouts, expired versions and outages."""
+
+import json
+import logging
+import queue
+import random
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from dra_core.errors import ApiError, ManifestError
+from dra_core.kube.collection import EXPIRED, Collection
+from dra_core.kube.transport import Transport
+from dra_core.model.meta import Key, Object, describe_key
+from dra_core.protocols import Update
+
+log = logging.getLogger(__name__)
+
+WATCH_SECONDS = 300
+FIRST_DELAY, LONGEST_DELAY = 0.1, 10.0
+UNSERVED_SECONDS = 30.0
+_STOP_POLL_SECONDS = 0.1
+_BATCHES_AHEAD = 256
+
+
+class Watch:
+    """One call of `Api.watch`.
+
+    A thread of its own does the blocking I/O, so that the caller can stop at once even when the server hangs.
+    """
+
+    def __init__(self, transport: Transport, kind: str, locate: Callable[[], Collection | None]) -> None:
+        self._transport, self._kind, self._locate = transport, kind, locate
+        self._batches: queue.Queue[list[Update]] = queue.Queue(_BATCHES_AHEAD)
+        self._done = threading.Event()
+        self._interrupt: Callable[[], None] = lambda: None
+        self._revision: int | None = None  # Where to resume. None calls for a list.
+
+    def updates(self, stop: threading.Event) -> Iterator[Update]:
+        threading.Thread(target=self._follow, name=f"watch-{self._kind}", daemon=True).start()
+        try:
+            while not (stop.is_set() or self._transport.closed.is_set()):
+                try:
+                    batch = self._batches.get(timeout=_STOP_POLL_SECONDS)
+                except queue.Empty:
+                    continue
+                yield from batch
+        finally:
+            self._done.set()
+            self._interrupt()
+            with suppress(queue.Empty):
+                self._batches.get_nowait()  # Frees the thread if it waits for room.
+
+    def _follow(self) -> None:
+        delay = FIRST_DELAY
+        while not self._done.is_set():
+            started = time.monotonic()
+            try:
+                self._list_and_watch()
+            except Exception as error:  # Nothing may end the watch: its reader would go stale without knowing.
+                self._recover(error)
+            if time.monotonic() - started > 2 * LONGEST_DELAY:
+                delay = FIRST_DELAY
+            self._done.wait(delay * random.uniform(0.5, 1))
+            delay = min(2 * delay, LONGEST_DELAY)
+
+    def _recover(self, error: Exception) -> None:
+        if isinstance(error, _StreamError) or not isinstance(error, ApiError) or error.code in (EXPIRED, 504):
+            self._revision = None
+        if not (self._done.is_set() or self._transport.closed.is_set()):
+            routine = getattr(error.__cause__ or error, "code", None) == EXPIRED
+            log.log(logging.DEBUG if routine else logging.WARNING, "watching %s, will retry: %s", self._kind, error)
+
+    def _list_and_watch(self) -> None:
+        collection = self._locate()
+        if collection is None:
+            self._revision = None
+            self._batches.put([Update(0, {}, complete=True)])
+            while not self._done.wait(UNSERVED_SECONDS) and self._locate() is None:
+                pass
+            return
+        if self._revision is None:
+            revision, changes = collection.items(lambda item: self._change(collection, item))
+            self._batches.put([Update(revision, {key: obj for key, obj in changes if obj}, complete=True)])
+            self._revision = revision
+        if not self._done.is_set():
+            with collection.still_served():
+                self._stream(collection)
+
+    def _stream(self, collection: Collection) -> None:
+        seconds = random.randint(WATCH_SECONDS, 2 * WATCH_SECONDS)  # So that replicas do not reconnect in step.
+        path = collection.path(
+            watch="true", resourceVersion=self._revision, allowWatchBookmarks="true", timeoutSeconds=seconds
+        )
+        for lines in self._transport.lines(path, seconds + 30, self._opened):
+            batch: list[Update] = []
+            try:
+                for line in filter(None, lines):
+                    batch.append(self._update(collection, json.loads(line)))
+            finally:
+                if batch:
+                    self._batches.put(batch)
+                    self._revision = batch[-1].revision
+            if self._done.is_set():
+                return
+
+    def _opened(self, interrupt: Callable[[], None]) -> None:
+        self._interrupt = interrupt
+        if self._done.is_set():
+            interrupt()
+
+    def _update(self, collection: Collection, event: dict[str, Any]) -> Update:
+        verb, item = event["type"], event["object"]
+        if verb == "ERROR":
+            error = ApiError.from_status(item)
+            raise _StreamError(error.message) from error
+        revision = int(item["metadata"]["resourceVersion"])
+        if verb == "BOOKMARK":
+            return Update(revision, {})
+        key, obj = (self._key(item), None) if verb == "DELETED" else self._change(collection, item)
+        return Update(revision, {key: obj})
+
+    def _change(self, collection: Collection, item: dict[str, Any]) -> tuple[Key, Object | None]:
+        """An unreadable object is reported as absent, since an older copy of it would mislead."""
+        key = self._key(item)
+        try:
+            return key, collection.read(item)
+        except ManifestError as error:
+            log.warning("ignoring %s, which cannot be read: %s", describe_key(key), error)
+            return key, None
+
+    def _key(self, item: dict[str, Any]) -> Key:
+        return self._kind, item["metadata"].get("namespace", ""), item["metadata"]["name"]
+
+
+class _StreamError(Exception):
+    """The server ended a watch with an ERROR event. Resuming from the same version could only repeat it."""
