@@ -101,10 +101,10 @@ class Server:
     def replace(self, key: Key, obj: Object, old: Object, subresource: str | None) -> Object:
         """An update whose preconditions are known to hold. One that changes nothing writes nothing."""
         obj = admit(key[0], obj, old, subresource, self.index, self.gates)
-        if identical(obj, old):
-            return old
         for quota in self._charged(key, obj, old, subresource):
             self.store(quota.key, quota)
+        if identical(obj, old):
+            return old
         if is_finalized(obj):
             self.state.put(key, None)
             return obj
