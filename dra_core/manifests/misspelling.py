@@ -105,7 +105,8 @@ def _advice(key: str, struct: _Struct, parent: _Struct | None) -> str | None:
 @cache
 def _root(kind: str, older: bool) -> _Struct:
     if kind in CLASSES:
-        return _struct(CLASSES[kind], older)
+        cls: type = CLASSES[kind]
+        return _struct(cls, older)
     metadata, spec = _struct(ObjectMeta, older), _struct(PodMaker, older)
     if kind == "CronJob":
         spec = _Struct({"jobTemplate": _Struct({"metadata": metadata, "spec": spec})}, _CRON_JOB_FIELDS)
@@ -126,5 +127,5 @@ def _struct(cls: type, older: bool) -> _Struct:
 
 def _struct_in(annotation: Any, older: bool) -> _Struct | None:
     options = (annotation, *get_args(annotation))
-    cls = next((option for option in options if isinstance(option, type) and issubclass(option, Node)), None)
+    cls: type | None = next((each for each in options if isinstance(each, type) and issubclass(each, Node)), None)
     return _struct(cls, older) if cls else None

@@ -10,7 +10,9 @@ from dra_core.model.node import Node, blank, node
 from dra_core.model.pod import PodSpec
 
 SPEC_PATHS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("Deployment", "StatefulSet", "ReplicaSet", "ReplicationController", "DaemonSet", "Job"), ("spec",)),
+    **dict.fromkeys(
+        ("Deployment", "StatefulSet", "ReplicaSet", "ReplicationController", "DaemonSet", "Job"), ("spec",)
+    ),
     "CronJob": ("spec", "jobTemplate", "spec"),
 }
 """For each kind, the path of the struct that holds `template`."""

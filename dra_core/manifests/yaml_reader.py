@@ -67,7 +67,9 @@ def _explained(text: str, error: yaml.MarkedYAMLError) -> Unreadable:
     cause = f"invalid YAML: {error.problem}"
     if nearby and "\t" in nearby[-1][: len(nearby[-1]) - len(nearby[-1].lstrip())]:
         return Unreadable(line, f"{cause}; indent with spaces, not tabs")
-    return Unreadable(line, cause + (f" ({error.context} from line {start})" if error.context and start != line else ""))
+    return Unreadable(
+        line, cause + (f" ({error.context} from line {start})" if error.context and start != line else "")
+    )
 
 
 class _Anchored(NamedTuple):

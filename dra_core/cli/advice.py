@@ -1,0 +1,87 @@
+"""What the chosen release makes of the input, beyond the plan: versions that it lacks, and gates to turn on."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from dra_core.core.gates.features import FeatureGates, gates_of
+from dra_core.core.gates.history import NEWEST
+from dra_core.core.plan import Blocked
+from dra_core.manifests.workloads import pod_maker
+from dra_core.model.claim import ResourceClaim
+from dra_core.model.kinds import KINDS
+from dra_core.model.meta import Object, describe_key
+from dra_core.model.pod import Pod
+
+_LAST_WITH_SOURCE = 30
+_GATES_BY_PHRASE = {"admin access is requested": "DRAAdminAccess", "a prioritized list": "DRAPrioritizedList"}
+
+
+def version_warnings(objects: Iterable[Object], gates: FeatureGates) -> Iterator[str]:
+    """One warning for each API version, and each form of a pod's entries, that the release does not take."""
+    minor, release = gates.minor, f"Kubernetes {gates.version}"
+    unserved: dict[tuple[str, str], set[str]] = defaultdict(set)
+    other_form = None
+    for obj in objects:
+        info = KINDS.get(obj.key[0])
+        if info and obj.api_version not in (served := info.served(minor)):
+            first = min(version.first for version in info.versions)
+            absent = f"it arrives in 1.{first}" if minor < first else "it has no such kind any more"
+            unserved[obj.api_version, f"use {served[0]}" if served else absent].add(info.kind)
+        maker = pod_maker(obj)
+        entries = (
+            maker.template.spec.resource_claims if maker else obj.spec.resource_claims if isinstance(obj, Pod) else ()
+        )
+        for entry in entries:
+            named = entry.resource_claim_name or entry.resource_claim_template_name
+            if named and entry.nested != (minor <= _LAST_WITH_SOURCE):
+                other_form = other_form or obj
+    for (api_version, remedy), kinds in sorted(unserved.items()):
+        yield f"{release} does not serve {' or '.join(sorted(kinds))} in {api_version}; {remedy}"
+    if other_form:
+        remedy = "put the name under `source`" if minor <= _LAST_WITH_SOURCE else "move the name out of `source`"
+        yield f"{release} does not take resourceClaims as {describe_key(other_form.key)} has them; {remedy}"
+
+
+def missing_classes(objects: Iterable[Object]) -> Iterator[str]:
+    """For the objects of a whole cluster, the DeviceClasses that a claim waits for in vain."""
+    wanted: dict[str, Object] = {}
+    known = set()
+    for obj in objects:
+        if obj.key[0] == "DeviceClass":
+            known.add(obj.metadata.name)
+        elif isinstance(obj, ResourceClaim) and obj.status.allocation is None:
+            wanted |= {each.exactly.device_class_name: obj for each in obj.spec.devices.requests if each.exactly}
+    for name in sorted(wanted.keys() - known):
+        yield f"found no DeviceClass {name}, without which {describe_key(wanted[name].key)} cannot be allocated"
+
+
+def gate_behind(reason: Blocked) -> str | None:
+    """The gate that has to be on for this wait to end, if it is one."""
+    if reason.code not in ("FeatureDisabled", "GateOff"):
+        return None
+    named = (word for word in reason.message.split() if any(word in gates_of(minor) for minor in (NEWEST, 34)))
+    phrased = (gate for phrase, gate in _GATES_BY_PHRASE.items() if phrase in reason.message)
+    return next(phrased, None) or next(named, None)
+
+
+def gate_notes(names: Iterable[str], gates: FeatureGates) -> Iterator[str]:
+    """How to turn these gates on, with those that they depend on."""
+    here = {gate.name: gate for gate in gates.describe()}
+    wanted, flags = sorted(set(names)), {}
+    for name in wanted:
+        if name in here:
+            if not here[name].enabled:
+                flags[name] = f"{name}=true"
+                wanted += here[name].requires
+        elif first := next((minor for minor in range(gates.minor, NEWEST + 1) if name in gates_of(minor)), None):
+            yield f"Kubernetes {gates.version} has no gate {name}; it arrives in 1.{first}"
+    if flags:
+        yield f"Gates that are off are a cause. To turn them on: --feature-gates {','.join(sorted(flags.values()))}"
+
+
+def has_pod_template(value: Any) -> bool:
+    """Whether the carried fields of a custom resource hold something like a pod spec."""
+    if isinstance(value, dict):
+        return isinstance(value.get("containers"), tuple) or any(map(has_pod_template, value.values()))
+    return isinstance(value, tuple) and any(map(has_pod_template, value))

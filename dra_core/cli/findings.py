@@ -1,0 +1,78 @@
+"""The sections that the text of several commands ends with: what was dropped or refused, what waits, and notes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from dra_core.cli.advice import gate_behind
+from dra_core.cli.simulation import Simulation
+from dra_core.cli.terminal import Page, Styled, counted
+from dra_core.core.gates.drop import Dropped
+from dra_core.core.gates.features import FeatureGates
+from dra_core.model.meta import Key, Object, describe_key
+
+MOST_ROWS = 30
+"""Of each table or list, without `--all`."""
+
+_NAME_IN_REFUSAL = re.compile(r'"[^"]*" is forbidden')
+
+
+def workload_of(obj: Object) -> str:
+    """`Deployment web` for an object that it controls, and nothing for one without a controller."""
+    owner = obj.metadata.controller
+    return f"{owner.kind} {owner.name}" if owner else ""
+
+
+def release_of(gates: FeatureGates) -> str:
+    overrides = ",".join(f"{name}={str(state).lower()}" for name, state in gates.overrides.items())
+    if len(gates.overrides) > 3:
+        overrides = f"{len(gates.overrides)} gates changed"
+    return f"Kubernetes {gates.version}" + (f" with {overrides}" if overrides else "")
+
+
+def add_dropped(page: Page, dropped: Iterable[tuple[Key, Dropped]]) -> None:
+    if rows := [(describe_key(key), each.path, each.gate) for key, each in dropped]:
+        page.heading("Dropped", "bold yellow")
+        page.table(("OBJECT", "FIELD", "GATE THAT IS OFF"), rows)
+
+
+def add_notes(page: Page, notes: list[str]) -> None:
+    if notes:
+        page.heading("Notes")
+        for note in page.shortened(notes, "note"):
+            page.line(f"  {note}")
+
+
+def add_troubles(page: Page, result: Simulation) -> None:
+    add_dropped(page, result.dropped)
+    _add_reasons(page, "Refused", "bold red", [(each.object, str(each.code), each.message) for each in result.refused])
+    waits = []
+    for obj, why in result.blocked:
+        gate = gate_behind(why)
+        waits.append((obj, why.code, why.message + (f" ({gate})" if gate and gate not in why.message else "")))
+    _add_reasons(page, "Waiting", "bold yellow", waits)
+    add_notes(page, result.notes)
+
+
+def verdict(result: Simulation) -> Styled:
+    counts = {"refused": len(result.refused), "waiting": len({obj.key for obj, _ in result.blocked})}
+    if not any(counts.values()):
+        return Styled("Nothing is refused or waiting.", "green")
+    return Styled(", ".join(f"{count:,} {state}" for state, count in counts.items() if count) + ".", "bold red")
+
+
+def _add_reasons(page: Page, title: str, style: str, reasons: list[tuple[Object, str, str]]) -> None:
+    """Objects of one workload whose messages differ only in their own names are one item."""
+    groups: dict[object, list[tuple[Object, str, str]]] = defaultdict(list)
+    for position, (obj, code, message) in enumerate(reasons):
+        gist = _NAME_IN_REFUSAL.sub("", message).replace(f'"{obj.key[2]}"', "").replace(describe_key(obj.key), "")
+        groups[(obj.key[:2], workload_of(obj), gist) if page.most else position].append((obj, code, message))
+    if groups:
+        page.heading(title, style)
+    for alike in page.shortened(list(groups.values()), "reason"):
+        obj, code, message = alike[0]
+        subject, workload = describe_key(obj.key).strip(), workload_of(obj)
+        if len(alike) > 1:
+            subject += f" and {counted(len(alike) - 1, 'other')}"
+        page.line(f"  {subject}{f' of {workload}' if workload else ''}  ", Styled(f"[{code}]", "dim"))
+        page.line(f"    {message}")

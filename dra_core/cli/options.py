@@ -1,0 +1,55 @@
+"""The options that several commands share."""
+
+import argparse
+
+from dra_core.core.admission.fields import LABEL
+from dra_core.core.gates.features import FeatureGates
+from dra_core.errors import DraError
+
+
+class UsageError(DraError):
+    """Options that make no sense together, or input that is beyond a stated limit."""
+
+
+def add_release_options(parser: argparse.ArgumentParser) -> None:
+    """Adds `--kubernetes` and `--feature-gates`, which `gates_from` reads."""
+    parser.add_argument("--kubernetes", metavar="VERSION", help="the release, such as 1.34 (default: the newest known)")
+    parser.add_argument(
+        "--feature-gates", metavar="A=true,B=false", action="append", default=[], help="as for kube-apiserver"
+    )
+
+
+def gates_from(args: argparse.Namespace, release: str | None = None) -> FeatureGates:
+    """The gates of `--kubernetes`, else of `release`, else of the newest release, with `--feature-gates` applied."""
+    version = args.kubernetes if args.kubernetes is not None else release or FeatureGates.newest().version
+    return FeatureGates.for_version(version, ",".join(args.feature_gates), ignore_unknown=True)
+
+
+def add_input_options(parser: argparse.ArgumentParser) -> None:
+    """Adds the paths to read, and the namespace of what has none."""
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="a YAML or JSON file, a directory, or - for stdin")
+    parser.add_argument("-f", dest="files", action="append", default=[], help=argparse.SUPPRESS)  # kubectl's habit.
+    parser.add_argument("-n", "--namespace", type=_namespace, help="for objects that name none (default: default)")
+
+
+def add_cluster_options(parser: argparse.ArgumentParser) -> None:
+    """Adds `--cluster`, and how to reach it."""
+    group = parser.add_argument_group("a live cluster")
+    group.add_argument(
+        "--cluster", action="store_true", help="start from its objects (with -n, of that namespace); writes nothing"
+    )
+    group.add_argument("--kubeconfig", metavar="FILE", help="default: $KUBECONFIG, else ~/.kube/config")
+    group.add_argument("--context", metavar="NAME", help="default: the kubeconfig's current one")
+
+
+def add_output_options(parser: argparse.ArgumentParser, *, can_shorten: bool = True) -> None:
+    """Adds `-o`, and `--all` for a command whose text sums things up."""
+    parser.add_argument("-o", "--output", choices=("text", "json", "yaml"), default="text", help="default: text")
+    if can_shorten:
+        parser.add_argument("--all", action="store_true", help="list every object, with nothing summed up or cut")
+
+
+def _namespace(text: str) -> str:
+    if not LABEL.fits(text):
+        raise argparse.ArgumentTypeError(f"{text[:80]!r} is no name of a namespace: use a-z, 0-9 and '-', at most 63")
+    return text

@@ -1,0 +1,110 @@
+"""Dumps that leave out a whole kind. To a cluster an absent object is gone, but here it was only not asked for.
+
+Hidden stand-ins take the place of the objects that the dump refers to, and quotas keep the usage that they report.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from dra_core.cli.inputs import Inputs
+from dra_core.core.claims.reserve import consumer_kind
+from dra_core.core.claims.resolve import is_group, is_pod, resolve
+from dra_core.core.gates.features import FeatureGates
+from dra_core.core.plan import Blocked
+from dra_core.core.quota.names import COUNT_NAMES, tracks
+from dra_core.core.quota.recount import recounted
+from dra_core.core.view import View
+from dra_core.model.claim import ResourceClaim
+from dra_core.model.frozen import FrozenDict
+from dra_core.model.group import PodGroup
+from dra_core.model.kinds import KINDS
+from dra_core.model.meta import Key, Object, ObjectMeta, OwnerReference
+from dra_core.model.node import evolve
+from dra_core.model.pod import Pod, ResourceList
+from dra_core.model.quota import ResourceQuota
+
+NOTES = {
+    "Pod": "The dump has no pods, so those that own or hold its claims are taken to be running",
+    "PodGroup": "The dump has no PodGroups, so those that its claims and bound pods name are taken to exist",
+    "ResourceClaim": "The dump has no claims or templates, so the claims that its pods have got are taken to exist",
+}
+"""What to tell the reader when there are stand-ins of a kind."""
+
+
+def stand_ins(inputs: Inputs) -> list[Object]:
+    """For each kind that the dump lacks altogether, the objects of that kind that its references prove to exist."""
+    if inputs.live:
+        return []
+    present = {obj.key[0] for obj in inputs.existing}
+    found: dict[Key, Object] = {}
+    for kind, namespace, name, uid in _references(inputs.existing):
+        if kind not in present and name and (uid or (kind, namespace, name) not in found):
+            metadata = ObjectMeta(name=name, namespace=namespace, uid=uid)
+            found[kind, namespace, name] = Pod(metadata=metadata) if kind == "Pod" else PodGroup(metadata=metadata)
+    # Whoever dumps templates dumps claims too, and so with templates an absent claim is really gone.
+    if not present & {"ResourceClaim", "ResourceClaimTemplate"}:
+        given = {obj.key for obj in inputs.new}
+        for claim in _claims_in_use(inputs.existing, inputs.gates):
+            if claim.key not in given:
+                found.setdefault(claim.key, claim)
+    return list(found.values())
+
+
+def _references(dump: Iterable[Object]) -> Iterator[tuple[str, str, str, str]]:
+    for obj in dump:
+        namespace = obj.key[1]
+        for owner in obj.metadata.owner_references if namespace else ():
+            if is_pod(owner) or is_group(owner):
+                yield owner.kind, namespace, owner.name, owner.uid
+        if isinstance(obj, ResourceClaim):
+            for consumer in obj.status.reserved_for:
+                if kind := consumer_kind(consumer):
+                    yield kind, namespace, consumer.name, consumer.uid
+        elif isinstance(obj, Pod) and obj.spec.node_name and obj.active_group:
+            yield "PodGroup", namespace, obj.active_group, ""
+
+
+def _claims_in_use(dump: Iterable[Object], gates: FeatureGates) -> Iterator[ResourceClaim]:
+    """A claim exists if a status records it, or if a pod that names it got past the scheduler."""
+    for user in dump:
+        if not isinstance(user, Pod | PodGroup) or (isinstance(user, Pod) and user.finished):
+            continue
+        owner = OwnerReference(user.api_version, user.kind, user.metadata.name, user.metadata.uid, True)
+        if isinstance(user, Pod) and user.active_group:
+            owner = OwnerReference(KINDS["PodGroup"].newest(gates.minor), "PodGroup", user.active_group, "", True)
+        for entry in user.spec.resource_claims:
+            name, generated = resolve(user, entry, gates), entry.resource_claim_name is None
+            if isinstance(name, str) and name and (generated or (isinstance(user, Pod) and user.spec.node_name)):
+                owners = (owner,) if generated else ()
+                yield ResourceClaim(metadata=ObjectMeta(name=name, namespace=user.key[1], owner_references=owners))
+
+
+def unseen_usage(inputs: Inputs, loaded: Sequence[Object], view: View) -> dict[Key, ResourceList]:
+    """For each quota of the dump, the part of its `status.used` that is due to kinds which are not here to count."""
+    gates, present = inputs.gates, set(COUNT_NAMES) if inputs.live else {type(obj) for obj in inputs.existing}
+    by_namespace: dict[str, list[Object]] = defaultdict(list)
+    for obj in loaded:
+        by_namespace[obj.key[1]].append(obj)
+    unseen: dict[Key, ResourceList] = {}
+    for quota in (obj for obj in loaded if isinstance(obj, ResourceQuota)):
+        users = {name: {cls for cls in COUNT_NAMES if tracks(cls, name, view, gates)} for name in quota.status.used}
+        if names := [name for name, kinds in users.items() if not kinds or kinds - present]:
+            seen = recounted(quota, by_namespace[quota.key[1]], view, gates, inputs.now).status.used
+            unseen[quota.key] = {
+                name: max(quota.status.used[name] - seen.get(name, 0), 0 * quota.status.used[name]) for name in names
+            }
+    return unseen
+
+
+def with_unseen(
+    quota: ResourceQuota, before: ResourceQuota, unseen: ResourceList
+) -> tuple[ResourceQuota, list[Blocked]]:
+    """The recounted quota with that usage added again, and the limits that admission let pass for want of it."""
+    used, hard, over = dict(quota.status.used), quota.status.hard, []
+    for name in sorted(unseen.keys() & hard.keys()):
+        used[name] = unseen[name] + used.get(name, 0)
+        if used[name] > max(hard[name], before.status.used[name]):
+            total = f"{name} would come to {used[name]}, with {unseen[name]} for objects that are not in the dump"
+            message = f"exceeded quota: {quota.metadata.name}, {total}; the limit is {hard[name]}"
+            over.append(Blocked("QuotaExceeded", message))
+    return evolve(quota, status=evolve(quota.status, used=FrozenDict(used))), over

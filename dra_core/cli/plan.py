@@ -1,0 +1,32 @@
+"""`dra-core plan`: the claims that manifests lead to, who holds them, and why anything waits."""
+
+import argparse
+
+from dra_core.cli import options, structured
+from dra_core.cli.findings import MOST_ROWS
+from dra_core.cli.inputs import gather, working
+from dra_core.cli.plan_text import add_plan
+from dra_core.cli.simulation import Simulation
+from dra_core.cli.terminal import Page, tell
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_input_options(parser)
+    options.add_release_options(parser)
+    parser.add_argument("--schedule", action="store_true", help="also play the scheduler, with invented devices")
+    options.add_output_options(parser)
+    options.add_cluster_options(parser)
+
+
+def execute(args: argparse.Namespace) -> int:
+    with working() as progress:
+        result = Simulation(gather(args, progress), progress, schedule=args.schedule)
+    if args.output == "text":
+        page = Page(None if args.all else MOST_ROWS)
+        add_plan(page, result)
+        page.show()
+    else:
+        structured.write(args.output, {"objects": list(result.objects.values()), **result.troubles()})
+        for note in result.notes:
+            tell("note", note)
+    return result.exit_status

@@ -1,0 +1,173 @@
+"""A plan as a person reads it: namespace by namespace, with look-alike pods and claims summed up."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import TypeVar
+
+from dra_core.cli.changes import changes, describe_consumers
+from dra_core.cli.findings import add_troubles, release_of, verdict, workload_of
+from dra_core.cli.simulation import Simulation
+from dra_core.cli.terminal import Cell, Page, Styled, counted
+from dra_core.core.claims.names import ENTRY_ANNOTATION, EXTENDED_ANNOTATION
+from dra_core.core.claims.resolve import Owner, resolve
+from dra_core.model.claim import DeviceAsk, ResourceClaim
+from dra_core.model.group import PodGroup
+from dra_core.model.meta import Object, describe_key
+from dra_core.model.pod import Pod
+
+T = TypeVar("T", bound=Object)
+Row = tuple[Cell, ...]
+
+_MOST_OF_A_WORKLOAD, _MOST_OF_NO_WORKLOAD = 4, 12
+_NONE = Styled("-", "dim")
+_SHOWN = (Pod, PodGroup, ResourceClaim)
+
+
+def add_plan(page: Page, result: Simulation) -> None:
+    tables = _Tables(result, sum_up=page.most is not None)
+    namespaces: dict[str, list[Object]] = defaultdict(list)
+    for (_, namespace, _), obj in result.objects.items():
+        if isinstance(obj, _SHOWN):
+            namespaces[namespace].append(obj)
+    for namespace in page.shortened(sorted(namespaces), "namespace"):
+        page.heading(f"Namespace {namespace}")
+        tables.add(page, namespaces[namespace])
+    if changed := [(describe_key(key), change) for key, change in changes(result)]:
+        page.heading("Would change in the cluster" if result.live else "Changed in the dump")
+        page.table(("OBJECT", "CHANGE"), changed)
+    add_troubles(page, result)
+    page.gap()
+    page.line(f"{release_of(result.gates)}: {_census(result)}. ", verdict(result))
+
+
+def _census(result: Simulation) -> str:
+    kinds = Counter(key[0] for key in result.objects)
+    parts = [counted(kinds["Pod"], "pod"), counted(kinds["ResourceClaim"], "claim")]
+    if not kinds["Pod"] and not kinds["ResourceClaim"] and result.objects:
+        return f"no pods or claims among {counted(len(result.objects), 'object')}"
+    return ", ".join(parts)
+
+
+class _Tables:
+    def __init__(self, result: Simulation, *, sum_up: bool) -> None:
+        self._result, self._sum_up = result, sum_up
+        self._waiting = {obj.key for obj, _ in result.blocked}
+
+    def add(self, page: Page, objects: list[Object]) -> None:
+        pods = [obj for obj in objects if isinstance(obj, Pod)]
+        groups = [obj for obj in objects if isinstance(obj, PodGroup)]
+        claims = [obj for obj in objects if isinstance(obj, ResourceClaim)]
+        tables = [
+            (("POD", "STATE", "ENTRY", "CLAIM"), list(self._owner_rows(pods, "pod"))),
+            (("PODGROUP", "STATE", "ENTRY", "CLAIM"), list(self._owner_rows(groups, "group"))),
+            (("CLAIM", "FROM", "DEVICES", "STATE", "RESERVED FOR"), list(self._claim_rows(claims))),
+        ]
+        for position, (header, rows) in enumerate(table for table in tables if table[1]):
+            if position:
+                page.gap()
+            page.table(header, rows)
+
+    def _batches(self, objects: Sequence[T], likeness: Callable[[T], tuple[str, Hashable]]) -> list[list[T]]:
+        """One batch for each object, but one for all where many are alike. `likeness` starts with the workload."""
+        groups: dict[tuple[str, Hashable], list[T]] = defaultdict(list)
+        for obj in objects:
+            groups[likeness(obj)].append(obj)
+        batches = []
+        for (workload, _), alike in groups.items():
+            many = self._sum_up and len(alike) > (_MOST_OF_A_WORKLOAD if workload else _MOST_OF_NO_WORKLOAD)
+            batches += [alike] if many else [[obj] for obj in alike]
+        return sorted(batches, key=lambda batch: batch[0].metadata.name)
+
+    def _owner_rows(self, owners: Sequence[Owner], noun: str) -> Iterator[Row]:
+        batches = self._batches(
+            owners, lambda each: (workload_of(each), (self._state(each), each.spec.resource_claims))
+        )
+        if self._sum_up:  # In a long table, what has no claims is the first to be cut.
+            batches.sort(key=lambda batch: not self._entries(batch[0]))
+        for batch in batches:
+            first, workload = batch[0], workload_of(batch[0])
+            name = first.metadata.name
+            if len(batch) > 1:
+                name = counted(len(batch), noun) + (f" of {workload}" if workload else f" like {name}")
+            claims: dict[str, set[str]] = defaultdict(set)
+            for owner in batch:
+                for entry, claim in self._entries(owner):
+                    claims[entry].add(claim)
+            head: Row = (name, self._state(first))
+            for entry, names in claims.items():
+                yield (*head, entry, counted(len(names), "claim") if len(names) > 1 else min(names))
+                head = ("", "")
+            if not claims:
+                yield (*head, _NONE, _NONE)
+
+    def _entries(self, owner: Owner) -> list[tuple[str, str]]:
+        entries = []
+        for entry in owner.spec.resource_claims:
+            name = resolve(owner, entry, self._result.gates)
+            entries.append((entry.name, name if isinstance(name, str) else "(none yet)" if name else "(not needed)"))
+        if isinstance(owner, Pod) and (extended := owner.status.extended_resource_claim_status):
+            entries.append(("(extended resources)", extended.resource_claim_name))
+        return entries
+
+    def _state(self, owner: Owner) -> Styled:
+        if owner.key in self._waiting:
+            return Styled("waiting", "yellow")
+        if isinstance(owner, Pod) and owner.finished:
+            return Styled(owner.status.phase.lower(), "dim")
+        if owner.metadata.deletion_timestamp:
+            return Styled("terminating", "dim")
+        if isinstance(owner, PodGroup):
+            return Styled("ready", "green")
+        return Styled("scheduled" if owner.spec.node_name else "ready to schedule", "green")
+
+    def _claim_rows(self, claims: list[ResourceClaim]) -> Iterator[Row]:
+        def likeness(claim: ResourceClaim) -> tuple[str, Hashable]:
+            workload, origin = self._origin(claim)
+            return workload, (origin, _devices(claim), _claim_state(claim), bool(claim.status.reserved_for))
+
+        for batch in self._batches(claims, likeness):
+            first, (workload, origin) = batch[0], self._origin(batch[0])
+            name = first.metadata.name
+            if len(batch) > 1:
+                name = counted(len(batch), "claim") + (f" of {workload}" if workload else f" like {name}")
+            consumers = describe_consumers([each for claim in batch for each in claim.status.reserved_for])
+            yield name, origin, _devices(first), _claim_state(first), consumers or _NONE
+
+    def _origin(self, claim: ResourceClaim) -> tuple[str, str]:
+        """The workload behind a claim, if any, and what the claim was made from."""
+        meta = claim.metadata
+        if meta.controller is None:
+            return "", "existing" if claim.key in self._result.before else "manifest"
+        owner = self._result.objects.get((meta.controller.kind, claim.key[1], meta.controller.name))
+        if not isinstance(owner, Pod | PodGroup):
+            return "", workload_of(claim) if ENTRY_ANNOTATION not in meta.annotations else "a template"
+        if EXTENDED_ANNOTATION in meta.annotations:
+            return workload_of(owner), "extended resources"
+        for entry in owner.spec.resource_claims:
+            if entry.resource_claim_template_name and resolve(owner, entry, self._result.gates) == meta.name:
+                return workload_of(owner), f"template {entry.resource_claim_template_name}"
+        return workload_of(owner), "a template"
+
+
+def _claim_state(claim: ResourceClaim) -> Styled:
+    state = Styled("pending") if claim.status.allocation is None else Styled("allocated", "green")
+    return Styled(f"{state.text}, terminating", "yellow") if claim.metadata.deletion_timestamp else state
+
+
+def _devices(claim: ResourceClaim) -> str:
+    """What a claim asks for, such as `2 gpu.example.com + 1 nic.example.com`."""
+    if isinstance(classic := claim.spec.extra.get("resourceClassName"), str):
+        return classic
+    fixed: Counter[str] = Counter()
+    others = []
+    for request in claim.spec.devices.requests:
+        if request.exactly and request.exactly.allocation_mode != "All":
+            fixed[request.exactly.device_class_name] += request.exactly.count or 1
+        else:
+            asks = [request.exactly] if request.exactly else request.first_available
+            others.append(" or ".join(dict.fromkeys(map(_ask, asks))))
+    return " + ".join([*(f"{count} {name}" for name, count in fixed.items()), *others]) or "none"
+
+
+def _ask(ask: DeviceAsk) -> str:
+    return f"{'all' if ask.allocation_mode == 'All' else ask.count or 1} {ask.device_class_name}"

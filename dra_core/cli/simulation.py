@@ -1,0 +1,208 @@
+"""Playing the input on an embedded cluster, and keeping what came of it. `plan` and `quota` show the result."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from dra_core.cli import advice, expansion, partial
+from dra_core.cli.inputs import Inputs, warn
+from dra_core.cli.structured import record
+from dra_core.cli.terminal import Progress
+from dra_core.cluster.cluster import Cluster
+from dra_core.core.gates.drop import Dropped, drop_disabled_fields
+from dra_core.core.plan import Blocked
+from dra_core.errors import ApiError
+from dra_core.manifests.workloads import SPEC_PATHS
+from dra_core.model.codec import CLASSES
+from dra_core.model.frozen import FrozenDict
+from dra_core.model.meta import Key, Object, describe_key, with_metadata
+from dra_core.model.pod import Pod
+from dra_core.model.quota import ResourceQuota
+
+NODE = "invented-node"
+
+_FIRST = ("Namespace", "DeviceClass", "ResourceQuota")
+_THEN = ("ResourceSlice", "ResourceClaimTemplate", "ResourceClaim", "Workload", "PodGroup", "PodTemplate", "Pod")
+_RANKS = {kind: rank for rank, kind in enumerate((*_FIRST, *_THEN, *SPEC_PATHS))}
+_CAN_WAIT = ("Pod", "PodGroup", "ResourceClaim")
+
+
+class Refusal(NamedTuple):
+    object: Object
+    code: int
+    message: str
+    fields: tuple[str, ...]
+
+
+class Simulation:
+    """The input, settled.
+
+    Attributes:
+        objects: Everything that exists in the end, by key and in that order. Stand-ins are not among them.
+        before: The objects of the dump or the cluster, as they were.
+        notes: What the reader should know to understand the result.
+    """
+
+    def __init__(self, inputs: Inputs, progress: Progress, *, schedule: bool = False) -> None:
+        expansion.check_size(inputs.new)
+        for message in advice.version_warnings((*inputs.existing, *inputs.new), inputs.gates):
+            warn(message)
+        self.gates, self.now, self.live, self._progress = inputs.gates, inputs.now, inputs.live, progress
+        self.cluster = Cluster(gates=inputs.gates, clock=lambda: inputs.now)
+        self.refused: list[Refusal] = []
+        self.blocked: list[tuple[Object, Blocked]] = []
+        self.dropped: list[tuple[Key, Dropped]] = []
+        self.notes: list[str] = []
+        self._taken = {obj.key for obj in (*inputs.existing, *inputs.new)}
+        self._applied: set[Key] = set()
+
+        progress.begin("Loading")
+        stand_ins = partial.stand_ins(inputs)
+        self._hidden = {obj.key for obj in stand_ins}
+        self.cluster.load([*inputs.existing, *stand_ins])
+        loaded = self.cluster.dump()
+        self.before = self._visible(loaded)
+        unseen = partial.unseen_usage(inputs, loaded, self.cluster.view)
+
+        self._play(inputs.new)
+        unplaced = self._schedule() if schedule else {}
+        self.objects = self._visible(self.cluster.dump())
+        self._explain(unplaced)
+        for key, usage in unseen.items():
+            quota, before = self.objects.get(key), self.before[key]
+            if isinstance(quota, ResourceQuota) and isinstance(before, ResourceQuota):
+                self.objects[key], over = partial.with_unseen(quota, before, usage)
+                self.blocked += ((quota, reason) for reason in over)
+        self._add_notes(inputs, has_unseen=any(any(usage.values()) for usage in unseen.values()))
+
+    @property
+    def exit_status(self) -> int:
+        return 1 if self.refused or self.blocked else 0
+
+    def troubles(self) -> dict[str, list[dict[str, Any]]]:
+        """What was refused, blocked and dropped, as flat records."""
+        return {
+            "refused": [
+                record(each.object.key, code=each.code, message=each.message, fields=list(each.fields))
+                for each in self.refused
+            ],
+            "blocked": [
+                record(obj.key, code=why.code, message=why.message, entry=why.entry, gate=advice.gate_behind(why))
+                for obj, why in self.blocked
+            ],
+            "dropped": [record(key, path=each.path, gate=each.gate) for key, each in self.dropped],
+        }
+
+    def _visible(self, objects: Iterable[Object]) -> dict[Key, Object]:
+        return {key: obj for obj in objects if (key := obj.key) not in self._hidden}
+
+    def _play(self, new: list[Object]) -> None:
+        """A quota limits nothing until it is counted, so what admission rests on is settled before the rest."""
+        ranked = sorted((obj for obj in new if obj.key[0] in _RANKS), key=lambda obj: _RANKS[obj.key[0]])
+        for obj in ranked:
+            if obj.kind in _FIRST:
+                self._apply(obj)
+        self._settle()
+        rest = [obj for obj in ranked if obj.kind not in _FIRST]
+        stored = [self._apply(obj) for obj in self._progress.over("Creating objects:", rest)]
+        for workload in stored:
+            if workload is not None and workload.kind in SPEC_PATHS:
+                self._expand(workload)
+        self.cluster.load(obj for obj in new if obj.key[0] not in _RANKS and obj.key[2] and obj.key not in self.before)
+        self._settle()
+
+    def _apply(self, obj: Object) -> Object | None:
+        """Creates an object. A setting that exists is updated instead, as `kubectl apply` would."""
+        old = self.before.get(obj.key) if obj.kind in CLASSES and obj.kind != "Pod" else None
+        if obj.key in self._applied:
+            old = None
+        self._applied.add(obj.key)
+        dropped = drop_disabled_fields(obj, self.gates, old).dropped
+        try:
+            expansion.check_workload(obj)
+            stored: Object = self.cluster.update(self._over(obj)) if old else self.cluster.create(obj)
+        except ApiError as error:
+            self._refuse(obj, error)
+            self.dropped += ((obj.key, each) for each in dropped)
+            return None
+        self.dropped += ((stored.key, each) for each in dropped)
+        return stored
+
+    def _over(self, obj: Object) -> Object:
+        kind, namespace, name = obj.key
+        old, given = self.cluster.get(kind, name, namespace).metadata, obj.metadata
+        return with_metadata(
+            obj,
+            labels=FrozenDict({**old.labels, **given.labels}),
+            annotations=FrozenDict({**old.annotations, **given.annotations}),
+            finalizers=given.finalizers or old.finalizers,
+            owner_references=given.owner_references or old.owner_references,
+            resource_version="",
+        )
+
+    def _expand(self, workload: Object) -> None:
+        if remark := expansion.remark(workload):
+            self.notes.append(remark)
+        pods = expansion.pods_of(workload, self._taken)
+        for pod in self._progress.over(f"Creating the pods of {describe_key(workload.key)}:", pods):
+            self._taken.add(pod.key)
+            try:
+                self.cluster.create(pod)
+            except ApiError as error:
+                self._refuse(pod, error)
+
+    def _refuse(self, obj: Object, error: ApiError) -> None:
+        fields = tuple(dict.fromkeys(cause.field for cause in error.causes))
+        self.refused.append(Refusal(obj, error.code, error.message, fields))
+
+    def _settle(self) -> None:
+        self._progress.begin("Settling:")
+        unsubscribe = self.cluster.subscribe(lambda _: self._progress.step())
+        self.cluster.settle()
+        unsubscribe()
+
+    def _schedule(self) -> dict[Key, tuple[Blocked, ...]]:
+        """Binds every pod that can be bound, and returns the reasons of the others."""
+        pending = [
+            pod
+            for pod in self.cluster.list(Pod)
+            if not (pod.spec.node_name or pod.finished or pod.metadata.deletion_timestamp or pod.key in self._hidden)
+        ]
+        unplaced = {}
+        for pod in self._progress.over("Scheduling pods:", pending):
+            try:
+                unplaced[pod.key] = self.cluster.schedule(pod.metadata.name, NODE, pod.key[1]).blocked
+            except ApiError as error:
+                unplaced[pod.key] = (Blocked("WriteRefused", f"cannot be scheduled: {error.message}"),)
+        self._settle()
+        return unplaced
+
+    def _explain(self, unplaced: dict[Key, tuple[Blocked, ...]]) -> None:
+        for key in self._progress.over("Looking for what waits:", [key for key in self.objects if key[0] in _CAN_WAIT]):
+            for reason in self.cluster.explain(key[0], key[2], key[1]) or unplaced.get(key, ()):
+                if reason.awaits not in self._hidden:
+                    self.blocked.append((self.objects[key], reason))
+
+    def _add_notes(self, inputs: Inputs, *, has_unseen: bool) -> None:
+        notes = self.notes
+        notes += (partial.NOTES[kind] for kind in sorted({key[0] for key in self._hidden}))
+        if has_unseen and not self.live:
+            notes.append("A quota keeps the usage that it reports for kinds which the dump lacks")
+        present = {key[0] for key in self.objects}
+        awaited = {why.awaits[0] for obj, why in self.blocked if why.awaits and obj.key in self.before}
+        if not self.live and (lacking := sorted(awaited - present)):
+            notes.append(f"The dump has no {' or '.join(lacking)} at all; what seems missing may only be left out")
+        others = [obj for obj in inputs.new if obj.key[0] not in _RANKS]
+        notes += (
+            f"{describe_key(obj.key)} has a pod template, but only the pods of built-in workloads are planned"
+            for obj in others
+            if advice.has_pod_template(obj.extra)
+        )
+        if passed_over := Counter(obj.kind for obj in others):
+            notes.append("Passed over: " + ", ".join(f"{count:,} {kind}" for kind, count in passed_over.items()))
+        gates = {each.gate for _, each in self.dropped} | {advice.gate_behind(why) for _, why in self.blocked}
+        if any(obj.key[0] in ("PodGroup", "Workload") for obj in inputs.new):
+            gates.add("GenericWorkload")
+        notes += advice.gate_notes(filter(None, gates), self.gates)
+        for message in advice.missing_classes(self.objects.values()) if self.live else ():
+            warn(message)

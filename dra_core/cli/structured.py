@@ -1,0 +1,80 @@
+"""Output for programs: JSON and YAML, written item by item so that a large dump is never held twice."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from dra_core.errors import MissingExtra
+from dra_core.manifests.scalars import plain_value
+from dra_core.model.codec import to_manifest
+from dra_core.model.meta import Key, Object
+
+_MOST_INDENTED = 1000  # Python indents JSON several times more slowly. Longer lists get one line for each item.
+
+
+def record(key: Key, **fields: Any) -> dict[str, Any]:
+    """A flat record about one object."""
+    return {"kind": key[0], "namespace": key[1], "name": key[2], **fields}
+
+
+def write(form: str, document: Mapping[str, str | Sequence[Any]]) -> None:
+    """Writes `json` or `yaml`. Each value is text, or a list of objects or of plain data."""
+    sys.stdout.writelines(_json(document) if form == "json" else _yaml(document))
+
+
+def write_manifests(objects: Sequence[Object]) -> None:
+    """Writes a stream of YAML documents that kubectl can apply."""
+    sys.stdout.writelines(f"---\n{_dump(to_manifest(obj))}" for obj in objects)
+
+
+def _plain(item: Any) -> Any:
+    return to_manifest(item) if isinstance(item, Object) else item
+
+
+def _json(document: Mapping[str, str | Sequence[Any]]) -> Iterable[str]:
+    for position, (key, value) in enumerate(document.items()):
+        yield f'{"," if position else "{"}\n  "{key}": '
+        if isinstance(value, str) or not value:
+            yield json.dumps(value)
+            continue
+        indent = 2 if len(value) <= _MOST_INDENTED else None
+        for index, item in enumerate(value):
+            yield ("," if index else "[") + f"\n{json.dumps(_plain(item), indent=indent)}".replace("\n", "\n    ")
+        yield "\n  ]"
+    yield "\n}\n"
+
+
+def _yaml(document: Mapping[str, str | Sequence[Any]]) -> Iterable[str]:
+    _dumper()
+    for key, value in document.items():
+        if isinstance(value, str) or not value:
+            yield _dump({key: value or []})
+        else:
+            yield f"{key}:\n"
+            yield from (_dump([_plain(item)]) for item in value)
+
+
+def _dump(data: Any) -> str:
+    dumper = _dumper()
+    import yaml
+
+    return str(yaml.dump(data, Dumper=dumper, sort_keys=False, width=2**20))
+
+
+@cache
+def _dumper() -> Any:
+    try:
+        import yaml
+    except ImportError:
+        raise MissingExtra.of("yaml", "Writing YAML") from None
+
+    def represent_text(dumper: Any, text: str) -> Any:
+        """PyYAML would leave `y` and `1e3` bare, and kubectl would then read a boolean and a number."""
+        style = None if isinstance(plain_value(text), str) else '"'
+        return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+    dumper: Any = type("Dumper", (getattr(yaml, "CSafeDumper", yaml.SafeDumper),), {"ignore_aliases": lambda *_: True})
+    dumper.add_representer(str, represent_text)
+    return dumper
