@@ -26,7 +26,7 @@ def _nest_request(request: Mapping[str, Any]) -> Mapping[str, Any]:
 def _lifting(field: str) -> Reshape:
     def lift(item: Mapping[str, Any]) -> Mapping[str, Any]:
         inner = item.get(field)
-        if not inner or not isinstance(inner, Mapping):
+        if not isinstance(inner, Mapping):
             return item
         return {key: value for key, value in item.items() if key != field} | dict(inner)
 
@@ -37,7 +37,8 @@ def _lift_device(device: Mapping[str, Any]) -> Mapping[str, Any]:
     for key in device:
         if key not in ("name", "basic"):
             raise FieldError("in this API version a device's fields lie under `basic`", str(key))
-    return _lifting("basic")(device)
+    lifted = _lifting("basic")(device)  # An empty `basic` stays, to come back even if all its fields are dropped.
+    return lifted if lifted is device else {**lifted, "basic": {}}
 
 
 def _nest_device(device: Mapping[str, Any]) -> Mapping[str, Any]:
