@@ -172,7 +172,7 @@ def _release(version: object) -> tuple[int, int | None]:
 
 def _settings(overrides: object) -> dict[str, bool]:
     if isinstance(overrides, str):
-        return dict(_text_setting(item) for item in overrides.split(",") if item)
+        return dict(_text_setting(item) for item in overrides.split(",") if item.strip())
     if isinstance(overrides, Mapping):
         return dict(_setting(name, value) for name, value in overrides.items())
     if overrides is None:

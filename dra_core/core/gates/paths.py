@@ -48,7 +48,8 @@ def expand(patterns: str) -> list[str]:
 def field_of(value: Any, key: str) -> Any:
     """A field of a node or of carried JSON by its name in the API, or None."""
     if isinstance(value, Node):
-        typed = wire_fields(type(value)).get(key)
+        cls: type = type(value)
+        typed = wire_fields(cls).get(key)
         return getattr(value, typed.name) if typed else value.extra.get(key)
     return value.get(key) if isinstance(value, dict) else None
 
@@ -73,6 +74,15 @@ def _show_step(step: str | int) -> str:
     return f'["{escaped}"]'
 
 
+# A branch of the trie, the value that it meets, that value's key or index, and the visit to its parent.
+_Visit = tuple[Any, Any, str | int, Any]
+
+
+def _path_to(visit: _Visit) -> Path:
+    _, _, key, parent = visit
+    return () if parent is None else (*_path_to(parent), key)
+
+
 class Trie(Generic[T]):
     """Many patterns, merged so that a walk visits each value once and enters only what some pattern names."""
 
@@ -88,35 +98,31 @@ class Trie(Generic[T]):
                 branch = branch._children.get(step) or branch._children.setdefault(step, Trie())
             branch._marks.append(mark)
 
-    def find(self, value: Any) -> list[Hit[T]]:
-        """Every match under `value` that is set, which null and `[]` are not. Paths are built for matches alone."""
+    def find(self, root: Any) -> list[Hit[T]]:
+        """Every match under `root` that is set, which null and `[]` are not."""
+        # This runs on every write, hence one loop and no calls. The list grows as it is read.
         hits: list[Hit[T]] = []
-        layout = self._layouts.get(type(value))
-        if layout is None and isinstance(value, Node):
-            layout = self._layout(type(value))
-        if layout is not None:
-            for attribute, absent, key, child in layout:
-                if (item := getattr(value, attribute)) is not absent:
-                    child._visit(key, item, hits)
-            value = value.extra
-        if value and isinstance(value, dict):
-            children = self._children
-            every = children.get("*")
-            for key in value:
-                if branch := every or children.get(key):
-                    branch._visit(key, value[key], hits)
+        visits: list[_Visit] = [(self, root, "", None)]
+        for visit in visits:
+            branch, value, key, _ = visit
+            if branch._marks and value not in (None, (), _ZERO_VALUES.get(key)):
+                hits += [(mark, _path_to(visit), value) for mark in branch._marks]
+            children, layout = branch._children, branch._layouts.get(type(value))
+            if layout is None and isinstance(value, tuple):
+                for key, item in enumerate(value if "[]" in children else ()):
+                    visits.append((children["[]"], item, key, visit))
+                continue
+            if layout is not None or isinstance(value, Node):
+                for attribute, absent, key, child in branch._layout(type(value)) if layout is None else layout:
+                    if (item := getattr(value, attribute)) is not absent:
+                        visits.append((child, item, key, visit))
+                value = value.extra
+            if value and isinstance(value, dict):
+                every = children.get("*")
+                for key in value:
+                    if every or (key in children and key != "[]"):
+                        visits.append((every or children[key], value[key], key, visit))
         return hits
-
-    def _visit(self, key: str, value: Any, hits: list[Hit[T]]) -> None:
-        if self._marks and value not in (None, (), _ZERO_VALUES.get(key)):
-            hits += [(mark, (key,), value) for mark in self._marks]
-        if not isinstance(value, tuple):
-            if self._children and (below := self.find(value)):
-                hits += [(mark, (key, *path), leaf) for mark, path, leaf in below]
-        elif each := self._children.get("[]"):
-            for index, item in enumerate(value):
-                if below := each.find(item):
-                    hits += [(mark, (key, index, *path), leaf) for mark, path, leaf in below]
 
     def _layout(self, cls: type) -> list[tuple[str, Any, str, "Trie[T]"]]:
         """The children that are typed fields of `cls`: attribute, value when absent, name in the API, and branch."""
@@ -168,7 +174,8 @@ class Edits:
         return {key: item for key, item in edited if item is not REMOVE}
 
     def _apply_to_node(self, old: Any) -> Any:
-        typed, changes = wire_fields(type(old)), {}
+        cls: type = type(old)
+        typed, changes = wire_fields(cls), {}
         for key in self._below.keys() & typed.keys():
             field = typed[key]
             item = self._below[key].apply(getattr(old, field.name))
