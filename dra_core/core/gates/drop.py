@@ -10,7 +10,7 @@ from dra_core.core.gates.rows import Quirk
 from dra_core.core.gates.table import EMBEDDED, ROWS, STATUS_KEEPS_UNTIL
 from dra_core.errors import ManifestError
 from dra_core.model.codec import ObjectLike, from_manifest
-from dra_core.model.meta import Object
+from dra_core.model.meta import Object, Unstructured
 
 __all__ = ["DropResult", "Dropped", "drop_disabled_fields"]
 
@@ -80,10 +80,10 @@ def drop_disabled_fields(
         ManifestError: A manifest cannot be read, or `old` is of another kind.
     """
     obj = from_manifest(obj)
-    kind, same_spec, same_status = obj.key[0], False, False
+    typed = type(obj) is not Unstructured  # Then the class gives the kind, more quickly than the key does.
+    kind, same_spec, same_status = obj.kind if typed else obj.key[0], False, False
     if old is not None:
-        old = from_manifest(old)
-        if old.key[0] != kind:
+        if not (typed and type(old) is type(obj)) and (old := from_manifest(old)).key[0] != kind:
             raise ManifestError(f"the old object must be of the same kind as {obj!r}, got {old!r}")
         same_spec = getattr(obj, "spec", None) is getattr(old, "spec", False)
         same_status = getattr(obj, "status", None) is getattr(old, "status", False)
@@ -94,7 +94,7 @@ def drop_disabled_fields(
             drops += _in_group_templates(_compile("PodGroup", gates), obj.spec, field_of(old, "spec"), ("spec",))
     else:
         drops = _in_embedded(kind, gates, obj, old) if kind in EMBEDDED else []
-    return _carry_out(obj, drops) if drops else DropResult(obj, ())
+    return _carry_out(obj, drops) if drops else tuple.__new__(DropResult, (obj, ()))
 
 
 @lru_cache(maxsize=512)
