@@ -153,11 +153,17 @@ class Controller:
         for action in outcome.applied:
             _log.debug("%s: %r", describe_key(key), action)
         if (error := outcome.error) is not None:
-            lost_race = error.code in (404, 409)
-            _log.log(logging.DEBUG if lost_race else logging.WARNING, "%s: %s", describe_key(key), error.message)
+            _log.log(_level(error, outcome), "%s: %s", describe_key(key), error.message)
         if self._observer:
             self._observer(outcome)
         return outcome
+
+
+def _level(error: ApiError, outcome: Outcome) -> int:
+    """A lost race is routine, and so is a quota that does its job."""
+    if error.code in (404, 409):
+        return logging.DEBUG
+    return logging.INFO if any(reason.code == "QuotaExceeded" for reason in outcome.blocked) else logging.WARNING
 
 
 def _start(name: str, target: Callable[..., None], *args: object) -> Thread:
