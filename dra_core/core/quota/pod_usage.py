@@ -80,10 +80,13 @@ def _total(pod: Pod, side: Side, gates: FeatureGates, read: Reader) -> ResourceL
 
 
 def _total_while_resizing(pod: Pod, side: Side, gates: FeatureGates, read: Reader) -> ResourceList:
-    """A container is charged for what it asks or what it holds, whichever is more."""
+    """A container is charged for what it asks or what it holds, whichever is more.
+
+    What it holds is its `allocatedResources` up to 1.31, its reported `resources` in 1.32, and both later.
+    """
     spec, status = pod.spec, pod.status
     statuses = {each.name: each for each in (*status.container_statuses, *status.init_container_statuses)}
-    infeasible = any(each.type == "PodResizePending" and each.reason == "Infeasible" for each in status.conditions)
+    infeasible = _is_infeasible(pod, gates.minor)
     no_status = ContainerStatus()
 
     def lists(container: Container) -> tuple[ResourceList, ResourceList, ResourceList]:
@@ -97,15 +100,24 @@ def _total_while_resizing(pod: Pod, side: Side, gates: FeatureGates, read: Reade
 
     if gates.minor >= 37:
         return _largest(map(total_at, range(3)))
-    plain_init = {each.name for each in spec.init_containers if not is_sidecar(each)}
+    by_spec = {each.name for each in spec.init_containers if gates.minor <= 32 or not is_sidecar(each)}
 
     def own_maximum(container: Container) -> ResourceList:
-        if container.name in plain_init or statuses.get(container.name, no_status).resources is None:
-            return read(getattr(container.resources, side))
+        reported = None if container.name in by_spec else statuses.get(container.name)
         asked, allocated, running = lists(container)
-        return _largest((asked, running, allocated))
+        if reported and gates.minor <= 31 and side == "requests":
+            return maximum(asked, allocated)
+        if reported and reported.resources and gates.minor >= 32:
+            return _largest((asked, running, allocated if gates.minor >= 33 else NO_MAP))
+        return read(getattr(container.resources, side))
 
     return container_total(spec, own_maximum)
+
+
+def _is_infeasible(pod: Pod, minor: int) -> bool:
+    if minor <= 32:
+        return pod.status.resize == "Infeasible"
+    return any(each.type == "PodResizePending" and each.reason == "Infeasible" for each in pod.status.conditions)
 
 
 def _largest(lists: Iterable[ResourceList]) -> ResourceList:
