@@ -1,5 +1,6 @@
 """The end of a claim's use: stale consumers go, then the allocation, the finalizer, and a generated claim itself."""
 
+from dra_core.core.admission.deletion import is_finalized
 from dra_core.core.claims import reasons
 from dra_core.core.claims.names import CLAIM_FINALIZER
 from dra_core.core.claims.reserve import consumer_kind
@@ -69,7 +70,8 @@ def _follow_owner(claim: ResourceClaim, view: View) -> Delete | Blocked | None:
         return None
     namespace = claim.key[1]
     pod = find(view, Pod, controller.name, namespace)
-    if pod is None:
+    # A real server shows a deleted pod as terminating for an instant. That must not cost other owners their claim.
+    if pod is None or (len(claim.metadata.owner_references) > 1 and is_finalized(pod)):
         return reasons.owner_gone(("Pod", namespace, controller.name))
     if pod.metadata.uid != controller.uid:
         return Delete(claim, "delete the claim of a replaced pod", (Gone("v1", pod.key, controller.uid),))
