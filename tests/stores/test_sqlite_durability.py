@@ -1,0 +1,120 @@
+"""No acknowledged write is lost: not to a kill, a full disk, a lock, or another writer."""
+
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from dra_core.errors import StoreError
+from dra_core.stores import SqliteStore
+from tests.stores import writer
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "cluster.db"
+
+
+def run(task, path):
+    """The revisions that the task saw acknowledged, and its standard error."""
+    command = [sys.executable, Path(writer.__file__), task, path]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=240)
+    assert done.returncode == 0, done.stderr
+    return [int(line) for line in done.stdout.split()], done.stderr
+
+
+def whole_commits(path):
+    """The store's revision, once it is clear that each commit up to it is there in full."""
+    with SqliteStore(path) as store:
+        revision, objects = store.read()
+    texts = {obj.metadata.name: obj.extra["data"]["text"] for obj in objects}
+    assert texts.pop("last") == str(revision)
+    assert sorted(map(int, texts)) == list(range(1, revision + 1))
+    return revision
+
+
+def test_a_writer_killed_a_hundred_times_loses_no_acknowledged_write(path):
+    acknowledged, _ = run("kill", path)
+    assert len(acknowledged) >= 100
+    assert acknowledged == sorted(set(acknowledged))  # A lost revision would be given out again.
+    assert whole_commits(path) >= acknowledged[-1]
+
+
+def test_a_kill_during_creation_leaves_a_file_that_opens(path):
+    run("kill_while_creating", path)
+    for number in range(40):
+        with SqliteStore(f"{path}.{number}") as store:
+            assert writer.append(store) == 1
+
+
+def test_processes_that_create_and_write_at_once_each_get_their_own_revisions(path):
+    acknowledged, _ = run("race", path)
+    assert sorted(acknowledged) == list(range(1, 101))
+    assert whole_commits(path) == 100
+
+
+def test_threads_with_a_connection_each_get_their_own_revisions(path):
+    def write(_):
+        with SqliteStore(path) as store:
+            return [writer.append(store) for _ in range(10)]
+
+    with ThreadPoolExecutor(6) as pool:
+        assert sorted(revision for some in pool.map(write, range(6)) for revision in some) == list(range(1, 61))
+    assert whole_commits(path) == 60
+
+
+def test_a_file_that_cannot_grow_fails_the_write_and_the_store_goes_on_once_there_is_room(path):
+    acknowledged, complaint = run("fill", path)
+    assert f"cannot write to {str(path)!r}: the disk is full" in complaint
+    assert 2 < len(acknowledged) < 100
+    assert acknowledged == list(range(1, whole_commits(path) + 1))
+
+
+def test_a_disk_that_fills_in_the_middle_of_a_commit_keeps_none_of_it(path):
+    with SqliteStore(path) as store:
+        writer.append(store)
+        store._db.execute("PRAGMA max_page_count = 8")
+        small, large = writer.note("small"), writer.note("large", "x" * 100_000)
+        with pytest.raises(StoreError, match=r"the disk is full \("):
+            store.commit({small.key: small, large.key: large}, 1)
+        assert store.changes(1) == ()
+    assert whole_commits(path) == 1
+
+
+def test_a_locked_file_fails_the_write_but_not_reads(path):
+    with SqliteStore(path, timeout=0.05) as store, closing(sqlite3.connect(path)) as other:
+        writer.append(store)
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(StoreError, match="is locked by another connection"):
+            writer.append(store)
+        assert whole_commits(path) == 1
+        other.rollback()
+        assert writer.append(store) == 2
+
+
+def test_a_file_under_an_exclusive_lock_is_reported_as_locked_not_as_damaged(path):
+    SqliteStore(path).close()
+    with closing(sqlite3.connect(path)) as other:
+        other.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+        with pytest.raises(StoreError, match=r"cannot open .* is locked"):
+            SqliteStore(path, timeout=0.05)
+
+
+def test_a_store_inherited_through_a_fork_refuses_to_write(path):
+    acknowledged, complaint = run("use_after_fork", path)
+    assert "each process must open its own SqliteStore" in complaint
+    assert acknowledged == [1]
+
+
+def test_the_file_stops_growing_when_the_objects_do(path):
+    sizes, note = [], writer.note("only", "x" * 200)
+    for start in (0, 1100):
+        with SqliteStore(path) as store:
+            for revision in range(start, start + 1100):
+                assert store.commit({note.key: note}, revision)
+        sizes.append(path.stat().st_size)
+    assert sizes[1] < sizes[0] * 1.1
