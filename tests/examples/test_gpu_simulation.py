@@ -1,0 +1,37 @@
+"""The SimPy example runs, and what it reports is so."""
+
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+SCRIPT = ROOT / "examples/gpu_simulation.py"
+
+
+def test_it_prints_the_table_that_the_docs_show_and_draws_a_picture(tmp_path):
+    done = subprocess.run([sys.executable, SCRIPT], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "1,000 training pods shared one claim of 24 GPUs, with 1 reservation." in done.stdout
+    assert done.stdout in (ROOT / "docs/simulators.md").read_text(encoding="utf-8")
+    assert (tmp_path / "gpu_simulation.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.fixture(scope="module")
+def simulation():
+    return runpy.run_path(str(SCRIPT))["Simulation"](seed=2).run()
+
+
+def test_no_team_passes_its_quota_although_jobs_wait_for_it(simulation):
+    assert 24 < max(sample.gpus["research"] + sample.gpus["training"] for sample in simulation.samples) <= 48
+    assert 24 < max(sample.gpus["product"] for sample in simulation.samples) <= 32
+    waits = {(job.team, cause) for sample in simulation.samples for job, cause in sample.waiting.items()}
+    assert waits == {(team, cause) for team in ("research", "product") for cause in ("quota", "devices")}
+
+
+def test_every_job_runs_and_gives_its_devices_back(simulation):
+    assert len(simulation.jobs) > 200
+    assert all(job.started.triggered for job in simulation.jobs)
+    assert set(simulation.holders.values()) == {None}
+    assert {obj.kind for obj in simulation.cluster.dump()} == {"ResourceQuota", "ResourceClaimTemplate"}
