@@ -3,6 +3,7 @@
 Imports are timed inside new interpreters, in turns, as processor time with the bytecode already cached.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -33,9 +34,10 @@ def test_without(_): pass
 """
 
 
-def import_seconds(before, statement):
+def import_seconds(before, statement, cache):
     script = f"import time\n{before}\nstart = time.process_time()\n{statement}\nprint(time.process_time() - start)"
-    return float(subprocess.check_output([sys.executable, "-c", script]))
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+    return float(subprocess.check_output([sys.executable, "-c", script], env=environment))
 
 
 class SetupTimer:
@@ -59,7 +61,11 @@ def fixture_seconds():
 
 
 def main():
-    rounds = [{statement: import_seconds(before, statement) for before, statement in IMPORTS} for _ in range(ROUNDS)]
+    with tempfile.TemporaryDirectory() as cache:
+        _warm_up, *rounds = (
+            {statement: import_seconds(before, statement, cache) for before, statement in IMPORTS}
+            for _ in range(1 + ROUNDS)
+        )
     for _, statement in IMPORTS:
         seconds = median(times[statement] for times in rounds)
         ratio = median(times[statement] / times[DEPENDENCIES] for times in rounds)
