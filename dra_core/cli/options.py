@@ -29,7 +29,7 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     """Adds the paths to read, and the namespace of what has none."""
     parser.add_argument("paths", nargs="*", metavar="PATH", help="a YAML or JSON file, a directory, or - for stdin")
     parser.add_argument("-f", dest="files", action="append", default=[], help=argparse.SUPPRESS)  # kubectl's habit.
-    parser.add_argument("-n", "--namespace", type=_namespace, help="for objects that name none (default: default)")
+    parser.add_argument("-n", "--namespace", type=namespace_name, help="for objects that name none (default: default)")
 
 
 def add_cluster_options(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +49,8 @@ def add_output_options(parser: argparse.ArgumentParser, *, can_shorten: bool = T
         parser.add_argument("--all", action="store_true", help="list every object, with nothing summed up or cut")
 
 
-def _namespace(text: str) -> str:
+def namespace_name(text: str) -> str:
+    """The type of a `--namespace` option."""
     if not LABEL.fits(text):
         raise argparse.ArgumentTypeError(f"{text[:80]!r} is no name of a namespace: use a-z, 0-9 and '-', at most 63")
     return text

@@ -13,7 +13,7 @@ import yaml
 from dra_core.kube import KubernetesApi
 
 RBAC = Path(__file__).parents[2] / "examples" / "rbac.yaml"
-COMMAND = (sys.executable, "-c", "import sys; from dra_core.cli import main; sys.exit(main())", "run")
+COMMAND = (sys.executable, "-m", "dra_core.cli", "run")
 
 
 def eventually(check, seconds=60):
