@@ -1,0 +1,31 @@
+"""Runs every benchmark, or those named, each in a process of its own: python -m tests.benchmarks [NAME...]"""
+
+import shlex
+import subprocess
+import sys
+
+BENCHMARKS = {
+    "decisions": [],
+    "lifecycle": [],
+    "memory": [],
+    "quota": [],
+    "plan": [],
+    "startup": [],
+    "race": ["--skip-shipped", "--command", shlex.join([sys.executable, "-m", "dra_core.cli", "run"])],
+}
+
+
+def main():
+    names = sys.argv[1:] or BENCHMARKS
+    if not set(names) <= BENCHMARKS.keys():
+        return f"{__doc__}\nThe names are {', '.join(BENCHMARKS)}."
+    failed = []
+    for name in names:
+        print(f"\n== {name}", flush=True)
+        if subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}", *BENCHMARKS[name]]).returncode:
+            failed.append(name)
+    return f"failed: {', '.join(failed)}" if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
