@@ -24,8 +24,9 @@ if TYPE_CHECKING:
     from dra_core.core.gates.drop import Dropped, DropResult, drop_disabled_fields
     from dra_core.core.gates.features import FeatureGates
     from dra_core.core.plan import Action, Blocked, Create, Delete, Gone, NoMembers, Patch, Plan, Request
-    from dra_core.core.quota.check import QuotaVerdict, check_quota
+    from dra_core.core.quota.check import check_quota
     from dra_core.core.quota.usage import quota_usage
+    from dra_core.core.quota.verdict import QuotaLine, QuotaVerdict
     from dra_core.core.view import Snapshot, View
     from dra_core.errors import (
         AlreadyExists,
@@ -69,7 +70,8 @@ _HOMES = {
     "core.gates.drop": "DropResult Dropped drop_disabled_fields",
     "core.gates.features": "FeatureGates",
     "core.plan": "Action Blocked Create Delete Gone NoMembers Patch Plan Request",
-    "core.quota.check": "QuotaVerdict check_quota",
+    "core.quota.check": "check_quota",
+    "core.quota.verdict": "QuotaLine QuotaVerdict",
     "core.quota.usage": "quota_usage",
     "core.view": "Snapshot View",
     "errors": (
@@ -126,6 +128,7 @@ __all__ = [
     "Pod",
     "PodGroup",
     "Quantity",
+    "QuotaLine",
     "QuotaVerdict",
     "Request",
     "ResourceClaim",

@@ -14,7 +14,6 @@ from dra_core.cluster.server import Server
 from dra_core.cluster.settler import Settler
 from dra_core.cluster.state import State
 from dra_core.controller.index import Index
-from dra_core.core.claims.invent import invent_allocation
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.plan import Blocked
 from dra_core.core.view import View
@@ -181,7 +180,7 @@ class Cluster:
             ApiError: There is no such pod, it is bound already, or an allocation is invalid.
         """
         key = "Pod", namespace or "default", name
-        return self._write(scheduler.schedule, self._server, key, node, allocate or invent_allocation)
+        return self._write(scheduler.schedule, self._server, self._settler, key, node, allocate)
 
     def finish(self, name: str, namespace: str = "default", phase: str = "Succeeded") -> Pod:
         """Plays the kubelet: ends a pod with the phase `Succeeded` or `Failed`."""

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from attrs import frozen
 
 from dra_core.cluster.server import Server
+from dra_core.cluster.settler import Settler
 from dra_core.core.admission.pod.binding import bind_pod
 from dra_core.core.claims import reasons
 from dra_core.core.claims.extended import extended_resource_claim
+from dra_core.core.claims.invent import invent_allocation
 from dra_core.core.claims.reserve import AllocationLike, reserve
 from dra_core.core.plan import Blocked, Create
-from dra_core.errors import Forbidden
+from dra_core.errors import Forbidden, Invalid
 from dra_core.model.claim import ResourceClaim
 from dra_core.model.meta import Key
 from dra_core.model.node import evolve
@@ -35,7 +37,7 @@ class Placement:
         return not self.blocked
 
 
-def schedule(server: Server, key: Key, node: str, allocate: Allocate) -> Placement:
+def schedule(server: Server, settler: Settler, key: Key, node: str, allocate: Allocate | None) -> Placement:
     pod = server.get(key)
     assert isinstance(pod, Pod)
     if pod.finished or pod.metadata.deletion_timestamp:
@@ -46,23 +48,26 @@ def schedule(server: Server, key: Key, node: str, allocate: Allocate) -> Placeme
         bind_pod(pod, node, server.gates, server.timestamp())  # Raises, before any device is asked for.
     if blocked := _provide_claims(server, pod, node, allocate):
         server.state.discard_writes()
+        if any(reason.code == "ClaimNotGenerated" for reason in blocked):
+            blocked = settler.explain(key) or blocked  # The controller knows why there is no claim.
+            server.state.discard_writes()
         return Placement(pod, blocked)
     return Placement(server.bind(key, node))
 
 
-def _provide_claims(server: Server, pod: Pod, node: str, allocate: Allocate) -> tuple[Blocked, ...]:
+def _provide_claims(server: Server, pod: Pod, node: str, allocate: Allocate | None) -> tuple[Blocked, ...]:
     if pod.status.extended_resource_claim_status is None and (
         wanted := extended_resource_claim(pod, server.index, server.gates)
     ):
         claim, status = wanted
         try:
             status = evolve(status, resource_claim_name=server.create(claim).metadata.name)
-        except Forbidden as error:
+        except (Forbidden, Invalid) as error:
             return (reasons.refused(pod, Create(claim, "create the claim for extended resources"), error),)
         recorded = evolve(pod, status=evolve(pod.status, extended_resource_claim_status=status))
         server.replace(pod.key, recorded, pod, "status")
         pod = recorded
-    plan = reserve(pod, server.index, server.gates, lambda claim: allocate(claim, node))
+    plan = reserve(pod, server.index, server.gates, lambda claim: (allocate or invent_allocation)(claim, node))
     if refusal := server.carry_out(plan):
         raise refusal[1]
     return plan.blocked

@@ -17,7 +17,6 @@ from dra_core.model.clock import Instant, Timestamp, format_time, to_seconds
 from dra_core.model.codec import from_manifest, to_manifest
 from dra_core.model.kinds import kind_info
 from dra_core.model.meta import Key, Object, describe_key, with_metadata
-from dra_core.model.node import identical
 from dra_core.model.patch import merge
 from dra_core.model.pod import Pod
 
@@ -103,7 +102,7 @@ class Server:
         obj = admit(key[0], obj, old, subresource, self.index, self.gates)
         for quota in self._charged(key, obj, old, subresource):
             self.store(quota.key, quota)
-        if identical(obj, old):
+        if obj == old:
             return old
         if is_finalized(obj):
             self.state.put(key, None)

@@ -55,11 +55,12 @@ class Settler:
     def explain(self, key: Key) -> tuple[Blocked, ...]:
         """Plays the object's turns, so that a write which would be refused is among the reasons. Rehearse this."""
         obj: Object | None = self._server.get(key)
+        plan = None
         while obj is not None:
-            plan = reconcile(obj, self._index, self._gates)
+            last, plan = plan, reconcile(obj, self._index, self._gates)
             if refusal := self._server.carry_out(plan):
                 return (reasons.refused(obj, *refusal),)
-            if not plan:
+            if not plan or plan == last:
                 return plan.blocked
             obj = self._index.at(key)
         return ()

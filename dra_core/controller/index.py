@@ -97,6 +97,8 @@ class Index:
             if not table:
                 del self._tables[kind, namespace]
                 self._namespaces[kind].remove(namespace)
+                if not self._namespaces[kind]:
+                    del self._namespaces[kind]
         self._link(key, old, new)
         return old
 

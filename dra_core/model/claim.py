@@ -6,6 +6,9 @@ from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap
 from dra_core.model.meta import ClusterScoped, Object, ObjectMeta
 from dra_core.model.node import Node, blank, node
 
+MAX_DEVICES = 32
+"""The most devices that one allocation can hold."""
+
 CLASSIC_VERSIONS = ("resource.k8s.io/v1alpha1", "resource.k8s.io/v1alpha2")
 """Versions whose spec and allocation have no equivalent in `v1`, and are carried unchecked."""
 
@@ -141,6 +144,11 @@ class ResourceClaim(Object):
     status: ResourceClaimStatus = blank(ResourceClaimStatus)
     extra: JsonMap = NO_MAP
     kind = "ResourceClaim"
+
+    def _states(self) -> tuple[str, ...]:
+        names = [consumer.name for consumer in self.status.reserved_for]
+        holders = " and ".join(names) if len(names) <= 2 else f"{len(names)} consumers"
+        return "allocated" if self.status.allocation else "", holders and f"held by {holders}"
 
 
 @node

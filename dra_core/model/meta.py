@@ -74,7 +74,12 @@ class Object(Node):
         return self.kind, meta.namespace or "default", meta.name
 
     def __repr__(self) -> str:
-        return f"<{describe_key(self.key)}{' terminating' if self.metadata.deletion_timestamp else ''}>"
+        states = ", ".join(filter(None, (*self._states(), self.metadata.deletion_timestamp and "terminating")))
+        return f"<{describe_key(self.key)}{states and ': '}{states}>"
+
+    def _states(self) -> tuple[str, ...]:
+        """What the repr shows of the object's state. Empty strings are left out."""
+        return ()
 
 
 class ClusterScoped(Object):

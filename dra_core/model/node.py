@@ -13,12 +13,12 @@ import attrs
 
 from dra_core.model.frozen import NO_ITEMS, NO_MAP, FrozenDict, JsonMap
 
-__all__ = ["INTERNAL", "Node", "blank", "evolve", "identical", "make", "node", "wire_fields"]
+__all__ = ["INTERNAL", "Node", "blank", "evolve", "make", "node", "wire_fields"]
 
 N = TypeVar("N", bound="Node")
 
 INTERNAL = {"internal": True}
-"""Metadata of an attribute that is no field of the API."""
+"""Metadata of an attribute that is no field of the API, and plays no part in comparisons."""
 
 
 class Node:
@@ -30,6 +30,18 @@ class Node:
 
         @property
         def extra(self) -> JsonMap: ...
+
+    def __eq__(self, other: object) -> bool:
+        """By value. Comparing tuples skips the parts that the two share, which after a write is nearly all."""
+        cls: type = type(self)
+        values = _values(cls)
+        if type(other) is not cls:
+            return NotImplemented
+        return self is other or bool(values(self) == values(other))
+
+    def __hash__(self) -> int:
+        cls: type = type(self)
+        return hash(_values(cls)(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
         cls = type(self)
@@ -59,7 +71,7 @@ def _own_containers(_: type, fields: list["attrs.Attribute[Any]"]) -> list["attr
 
 
 def _node(cls: type[N]) -> type[N]:
-    options: dict[str, Any] = {"repr": False, "weakref_slot": False, "getstate_setstate": False, "match_args": False}
+    options: dict[str, Any] = dict.fromkeys(("repr", "eq", "getstate_setstate", "weakref_slot", "match_args"), False)
     return attrs.frozen(cls, field_transformer=_own_containers, **options)
 
 
@@ -84,15 +96,9 @@ def _camel_case(name: str) -> str:
     return first + "".join("ID" if word == "id" else word.title() for word in rest)
 
 
-def identical(a: Node, b: Node) -> bool:
-    """`a == b` for two nodes of one class, without a look into the parts that they share."""
-    values = _values(type(a))  # type: ignore[arg-type]
-    return bool(values(a) == values(b))
-
-
 @cache
 def _values(cls: type) -> Callable[[Any], Any]:
-    return attrgetter(*[field.name for field in _fields(cls)])
+    return attrgetter(*[field.name for field in _fields(cls) if not field.metadata.get("internal")])
 
 
 @cache

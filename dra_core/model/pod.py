@@ -19,7 +19,7 @@ class Entry(Node):
     name: str = ""
     resource_claim_name: str | None = None
     resource_claim_template_name: str | None = None
-    nested: bool = attrs.field(default=False, eq=False, repr=False, metadata=INTERNAL)
+    nested: bool = attrs.field(default=False, repr=False, metadata=INTERNAL)
     extra: JsonMap = NO_MAP
 
 
@@ -153,6 +153,9 @@ class Pod(Object):
     status: PodStatus = blank(PodStatus)
     extra: JsonMap = NO_MAP
     kind = "Pod"
+
+    def _states(self) -> tuple[str, ...]:
+        return self.status.phase, self.spec.node_name and f"on {self.spec.node_name}"
 
     @property
     def finished(self) -> bool:

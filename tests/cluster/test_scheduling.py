@@ -75,6 +75,7 @@ def test_freed_quota_goes_to_the_first_pod_and_the_rest_are_not_retried(turns):
     (reason,) = cluster.explain("Pod", "p001")
     assert (reason.code, reason.entry) == ("QuotaExceeded", "gpu")
     assert "exceeded quota: q" in reason.message
+    assert cluster.schedule("p001", "n").blocked == (reason,)
     cluster.delete("Pod", "p000")
     turns.clear()
     cluster.settle()
@@ -146,3 +147,17 @@ def test_invented_devices_match_the_requests():
     results = cluster.get("ResourceClaim", "c").status.allocation.devices.results
     assert [result.request for result in results] == ["two", "two", "all", "any/big"]
     assert len({result.device for result in results}) == 4
+
+
+def test_a_claim_for_more_devices_than_an_allocation_holds_says_so():
+    requests = [{"name": "many", "exactly": {"deviceClassName": "a", "count": 40}}]
+    cluster = settled(claim() | {"spec": {"devices": {"requests": requests}}}, pod(claims={"a": "c"}))
+    assert "asks for 40 devices, where a claim can hold 32" in cluster.schedule("p", "n").blocked[0].message
+
+
+def test_reprs_show_the_state():
+    cluster = settled(claim(), pod(claims={"a": "c"}))
+    assert repr(cluster.dump()) == "[<Pod default/p: Pending>, <ResourceClaim default/c>]"
+    cluster.schedule("p", "n")
+    assert repr(cluster.delete("Pod", "p")) == "<Pod default/p: Pending, on n, terminating>"
+    assert repr(cluster.get("ResourceClaim", "c")) == "<ResourceClaim default/c: allocated, held by p>"

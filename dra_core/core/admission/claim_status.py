@@ -22,6 +22,7 @@ from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View
 from dra_core.model.claim import (
     CLASSIC_VERSIONS,
+    MAX_DEVICES,
     AllocatedDevice,
     Allocation,
     DeviceStatus,
@@ -30,8 +31,6 @@ from dra_core.model.claim import (
 )
 from dra_core.model.frozen import NO_ITEMS
 from dra_core.model.node import evolve
-
-MAX_RESULTS = 32
 
 _POOL = Form(
     re.compile(rf"{SUBDOMAIN.pattern.pattern}(?:/{SUBDOMAIN.pattern.pattern})*"),
@@ -82,8 +81,8 @@ def _check_results(
     claim: ResourceClaim, results: tuple[AllocatedDevice, ...], view: View, gates: FeatureGates
 ) -> Causes:
     path, known, admin_seen = "status.allocation.devices.results", references(claim.spec.devices), False
-    if len(results) > MAX_RESULTS:
-        yield too_many(path, len(results), MAX_RESULTS)
+    if len(results) > MAX_DEVICES:
+        yield too_many(path, len(results), MAX_DEVICES)
     for i, result in enumerate(results):
         yield from check_reference(result.request, known, f"{path}[{i}].request")
         yield from _check_device(result, f"{path}[{i}]")

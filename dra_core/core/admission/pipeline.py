@@ -41,7 +41,7 @@ def admit(
     Raises:
         Invalid: With every field at fault.
     """
-    strategy = _STRATEGIES.get(kind, _CARRIED)
+    strategy: Strategy[Object] = _STRATEGIES.get(kind, _CARRIED)
     if old is not None and new.metadata is not old.metadata:
         new = _with_server_fields(new, old)
     new = strategy.reset(strategy.default(new, old, gates), old, subresource, gates)

@@ -2,9 +2,15 @@
 
 from hashlib import blake2b
 
-from dra_core.core.admission.claim_status import MAX_RESULTS
 from dra_core.core.admission.fields import SUBDOMAIN
-from dra_core.model.claim import CLASSIC_VERSIONS, AllocatedDevice, AllocatedDevices, Allocation, ResourceClaim
+from dra_core.model.claim import (
+    CLASSIC_VERSIONS,
+    MAX_DEVICES,
+    AllocatedDevice,
+    AllocatedDevices,
+    Allocation,
+    ResourceClaim,
+)
 from dra_core.model.frozen import FrozenDict
 from dra_core.model.node import make
 
@@ -22,7 +28,7 @@ def invent_allocation(claim: ResourceClaim, node: str) -> Allocation | None:
     results: list[AllocatedDevice] = []
     for request in claim.spec.devices.requests:
         ask = request.exactly or next(iter(request.first_available), None)
-        if ask is None or len(results) + (count := ask.count or 1) > MAX_RESULTS:
+        if ask is None or len(results) + (count := ask.count or 1) > MAX_DEVICES:
             return None
         reference = request.name if request.exactly else f"{request.name}/{ask.name}"
         driver = ask.device_class_name if len(ask.device_class_name) <= 63 else "driver.example.com"

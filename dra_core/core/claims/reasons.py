@@ -61,7 +61,11 @@ def unsupported_entry(entry: str) -> Blocked:
 
 
 def not_generated(entry: str) -> Blocked:
-    return Blocked("ClaimNotGenerated", f"the claim for entry {entry} is not generated yet", entry)
+    return Blocked(
+        "ClaimNotGenerated",
+        f"the claim for entry {entry} is not generated yet: the controller (`settle`) does that",
+        entry,
+    )
 
 
 def claim_not_found(entry: str, claim: Key) -> Blocked:

@@ -10,7 +10,7 @@ from dra_core.core.gates.features import FeatureGates
 from dra_core.core.plan import NOTHING, Action, Blocked, Patch, Plan
 from dra_core.core.view import View, find
 from dra_core.errors import Cause, ManifestError
-from dra_core.model.claim import Allocation, Consumer, ResourceClaim
+from dra_core.model.claim import MAX_DEVICES, Allocation, Consumer, ResourceClaim
 from dra_core.model.codec import ObjectLike, expect
 from dra_core.model.converter import structure
 from dra_core.model.frozen import FieldError, format_path
@@ -60,7 +60,7 @@ def reserve(pod: ObjectLike, view: View, gates: FeatureGates, allocations: Alloc
         assert isinstance(need, _Need)
         allocation = need.claim.status.allocation or _given(need, allocations)
         if allocation is None:
-            return Plan((), (reasons.not_allocated(need.entry, need.claim, "no devices were given for it"),))
+            return Plan((), (reasons.not_allocated(need.entry, need.claim, _why_no_devices(need.claim)),))
         actions += _reservation(need, allocation)
     return Plan(tuple(actions))
 
@@ -155,6 +155,13 @@ def _given(need: _Need, allocations: Allocations | None) -> Allocation | None:
         field = format_path(("status", "allocation", *error.path))
         message = f"{describe_key(need.claim.key)}: {field}: {error.cause}"
         raise ManifestError(message, causes=[Cause(field, error.cause)]) from None
+
+
+def _why_no_devices(claim: ResourceClaim) -> str:
+    wanted = sum(request.exactly.count or 1 for request in claim.spec.devices.requests if request.exactly)
+    if wanted > MAX_DEVICES:
+        return f"asks for {wanted} devices, where a claim can hold {MAX_DEVICES}"
+    return "no devices were given for it"
 
 
 def _reservation(need: _Need, allocation: Allocation | None) -> list[Action]:

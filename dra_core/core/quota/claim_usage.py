@@ -8,14 +8,13 @@ from dra_core.core.gates.features import FeatureGates
 from dra_core.core.quota.names import COUNT_NAMES, DEVICES_SUFFIX, IMPLICIT_PREFIX, claims_use_extended_names
 from dra_core.core.quota.pod_usage import pod_usage, with_defaults
 from dra_core.core.view import View, find
-from dra_core.model.claim import CLASSIC_VERSIONS, DeviceAsk, DeviceClass, ResourceClaim
+from dra_core.model.claim import MAX_DEVICES, CLASSIC_VERSIONS, DeviceAsk, DeviceClass, ResourceClaim
 from dra_core.model.clock import to_seconds
 from dra_core.model.meta import Object, OwnerReference
 from dra_core.model.pod import Pod
 from dra_core.model.quantity import Quantity
 
 _ONE = Quantity(1)
-_MOST_DEVICES = 32
 """What `All` costs: the most devices that one allocation can hold."""
 
 
@@ -54,7 +53,7 @@ def _devices_by_class(claim: ResourceClaim) -> dict[str, int]:
 def _count(ask: DeviceAsk) -> int:
     if ask.allocation_mode in ("", "ExactCount"):
         return ask.count or 1
-    return _MOST_DEVICES if ask.allocation_mode == "All" else 0
+    return MAX_DEVICES if ask.allocation_mode == "All" else 0
 
 
 def _extended_names(devices: dict[str, int], view: View) -> dict[str, int]:
