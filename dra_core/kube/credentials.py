@@ -8,11 +8,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 from dra_core.errors import DraError, MissingExtra
 
 if TYPE_CHECKING:
-    from urllib3 import PoolManager
+    from urllib3 import HTTPConnectionPool
 
 _KEPT_CONNECTIONS = 256
 _TOKEN_SECONDS = 10.0  # The loader reruns an exec plugin at every call once its token is within 5 minutes of expiry.
@@ -28,18 +29,22 @@ class Credentials:
     def __init__(self, source: str, load: Callable[[Any], None]) -> None:
         from kubernetes.client import Configuration
         from kubernetes.client.rest import RESTClientObject
+        from kubernetes.config import ConfigException
 
         self._source, self._load = source, load
         self._configuration = configuration = Configuration()
         configuration.host, configuration.connection_pool_maxsize = "", _KEPT_CONNECTIONS
         try:
             load(configuration)
-            self.pool: PoolManager = RESTClientObject(configuration).pool_manager
+            self.url = re.sub(r"(?<=//)[^/]*@", "", configuration.host)
+            if not self.url.startswith(("https://", "http://")):
+                raise ConfigException("the cluster's server must be an https:// or http:// URL")
+            # Going through the pool manager would parse each URL twice more, a third of the cost of a request.
+            self.pool: HTTPConnectionPool = RESTClientObject(configuration).pool_manager.connection_from_url(self.url)
         except Exception as error:  # The loader lets anything escape from a file of the wrong shape.
             raise KubeconfigError(f"cannot use {source}: {_without_secrets(error)}") from None
-        self.url = re.sub(r"(?<=//)[^/]*@", "", configuration.host)
-        if not self.url.startswith(("https://", "http://")):
-            raise KubeconfigError(f"cannot use {source}: the cluster's server must be an https:// or http:// URL")
+        forwarded = self.pool.proxy is not None and self.url.startswith("http://")  # HTTPS goes through a tunnel.
+        self.prefix = self.url if forwarded else urlsplit(self.url).path
         self.loaded = time.monotonic()
         self._lock = threading.Lock()
         self._headers: dict[str, str] = {}

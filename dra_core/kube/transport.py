@@ -26,6 +26,8 @@ class Transport:
     """Sends requests from any number of threads. Only what the server refused unread (401, 429) is sent again."""
 
     def __init__(self, credentials: Credentials, qps: float | None = None) -> None:
+        from urllib3 import Retry
+
         if qps is not None and not qps > 0:
             raise ValueError(f"qps must be above 0, got {qps}")
         self.url = credentials.url
@@ -33,6 +35,7 @@ class Transport:
         self._credentials = credentials
         self._interval = 1 / qps if qps else 0.0
         self._next_turn = 0.0
+        self._no_retries = Retry(total=False, redirect=False)
         self._lock = threading.Lock()
 
     def send(self, request: Request) -> dict[str, Any]:
@@ -68,7 +71,7 @@ class Transport:
 
     def close(self) -> None:
         self.closed.set()
-        self._credentials.pool.clear()
+        self._credentials.pool.close()
 
     @contextmanager
     def _network(self) -> Iterator[None]:
@@ -91,11 +94,12 @@ class Transport:
             credentials = self._credentials
             response = credentials.pool.urlopen(
                 request.method,
-                credentials.url + request.path,
+                credentials.prefix + request.path,
                 body=body,
                 headers=headers | credentials.headers(),
                 timeout=Timeout(connect=CONNECT_SECONDS, read=seconds),
-                retries=False,
+                retries=self._no_retries,
+                assert_same_host=False,
                 redirect=False,
                 preload_content=preload,
             )

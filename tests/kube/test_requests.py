@@ -128,3 +128,10 @@ def test_a_closed_api_sends_nothing(server, client):
     with pytest.raises(Unavailable, match="closed"):
         client.list("Pod")
     assert server.seen == []
+
+
+def test_a_server_under_a_path_keeps_its_prefix(server):
+    server.write_kubeconfig({"token": "any"}, f"{server.url}/clusters/a/")
+    server.answer("/clusters/a/version", {"gitVersion": "v1.33.0"})
+    with KubernetesApi.from_kubeconfig(server.kubeconfig) as api:
+        assert api.release == "v1.33.0"

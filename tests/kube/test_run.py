@@ -46,7 +46,7 @@ def test_on_a_file_it_also_counts_quota_and_collects_garbage(cluster, db, tmp_pa
         cluster.create(pod("first"))
         eventually(lambda: recorded_claim(cluster, "first"))
         cluster.create(pod("second"))
-        assert "exceeded quota: q" in eventually(lambda: cluster.list("Event"))[0].extra["message"]
+        eventually(lambda: any("exceeded quota: q" in event.extra["message"] for event in cluster.list("Event")))
 
         cluster.delete("Pod", "first")
         name = eventually(lambda: recorded_claim(cluster, "second"))
