@@ -8,14 +8,13 @@ from dra_core.core.gates.features import FeatureGates
 from dra_core.core.quota.names import COUNT_NAMES, DEVICES_SUFFIX, IMPLICIT_PREFIX, claims_use_extended_names
 from dra_core.core.quota.pod_usage import pod_usage, with_defaults
 from dra_core.core.view import View, find
-from dra_core.model.claim import MAX_DEVICES, CLASSIC_VERSIONS, DeviceAsk, DeviceClass, ResourceClaim
+from dra_core.model.claim import CLASSIC_VERSIONS, MAX_DEVICES, DeviceAsk, DeviceClass, ResourceClaim
 from dra_core.model.clock import to_seconds
 from dra_core.model.meta import Object, OwnerReference
 from dra_core.model.pod import Pod
 from dra_core.model.quantity import Quantity
 
 _ONE = Quantity(1)
-"""What `All` costs: the most devices that one allocation can hold."""
 
 
 def claim_usage(

@@ -1,0 +1,27 @@
+site_name: dra-core
+strict: true
+theme: readthedocs
+
+nav:
+  - index.md
+  - Guides: [testing.md, simulators.md, controllers.md, cli.md, run.md]
+  - Topics: [claims.md, quota.md, gates.md, pods.md, stores.md, manifests.md]
+  - Evidence: [releases.md, departures.md, reliability.md, performance.md]
+  - Reference: [reference.md, gate-tables.md, architecture.md]
+
+validation:
+  omitted_files: warn
+  anchors: warn
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            members_order: __all__
+            show_bases: false
+            show_root_heading: true
+            show_if_no_docstring: true
+            show_source: false
+            show_signature_annotations: true

@@ -1,0 +1,43 @@
+"""The README and the manual say what the code does."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if blocks(page, "python")]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_python_of_a_page_runs(page, tmp_path):
+    """The blocks of a page are one module. If it holds tests, they are run too."""
+    source = "\n".join(blocks(page, "python"))
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    (tmp_path / "test_page.py").write_text(source, encoding="utf-8")
+    runner = ["-m", "pytest", "-q"] if re.search(r"^(def test_|class Test)", source, re.MULTILINE) else []
+    done = subprocess.run([sys.executable, *runner, "test_page.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_readme_shows_what_its_first_command_prints():
+    readme = ROOT / "README.md"
+    arguments = shlex.split(blocks(readme, "sh")[0].rpartition("/dra-core ")[2])
+    printed = subprocess.check_output([sys.executable, "-m", "dra_core.cli", *arguments], cwd=ROOT, text=True)
+    assert printed == blocks(readme, "text")[0]
+
+
+def test_every_code_of_a_reason_is_documented():
+    source = (ROOT / "dra_core/core/claims/reasons.py").read_text()
+    codes = set(re.findall(r'"([A-Z][a-z]+(?:[A-Z][a-z]+)+)"', source))
+    assert codes == set(re.findall(r"^\| `([A-Z]\w+)` \|", (ROOT / "docs/claims.md").read_text(), re.MULTILINE))
