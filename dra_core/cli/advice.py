@@ -1,11 +1,11 @@
 """What the chosen release makes of the input, beyond the plan: versions that it lacks, and gates to turn on."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from dra_core.core.gates.features import FeatureGates, gates_of
-from dra_core.core.gates.history import NEWEST
+from dra_core.core.gates.history import HISTORY, NEWEST
 from dra_core.core.plan import Blocked
 from dra_core.manifests.workloads import pod_maker
 from dra_core.model.claim import ResourceClaim
@@ -60,7 +60,7 @@ def gate_behind(reason: Blocked) -> str | None:
     """The gate that has to be on for this wait to end, if it is one."""
     if reason.code not in ("FeatureDisabled", "GateOff"):
         return None
-    named = (word for word in reason.message.split() if any(word in gates_of(minor) for minor in (NEWEST, 34)))
+    named = (word for word in reason.message.split() if word in HISTORY)
     phrased = (gate for phrase, gate in _GATES_BY_PHRASE.items() if phrase in reason.message)
     return next(phrased, None) or next(named, None)
 
@@ -80,8 +80,22 @@ def gate_notes(names: Iterable[str], gates: FeatureGates) -> Iterator[str]:
         yield f"Gates that are off are a cause. To turn them on: --feature-gates {','.join(sorted(flags.values()))}"
 
 
-def has_pod_template(value: Any) -> bool:
+def passed_over(objects: Sequence[Object]) -> Iterator[str]:
+    """Notes on objects of kinds for which there are no rules."""
+    for obj in objects:
+        if _has_pod_template(obj.extra):
+            yield f"{obj.kind} {obj.metadata.name} has a pod template, but only built-in workloads are expanded to pods"
+    if objects:
+        yield f"Passed over: {kinds_of(objects)}"
+
+
+def kinds_of(objects: Iterable[Object]) -> str:
+    """`2 Service, 1 Secret`."""
+    return ", ".join(f"{count:,} {kind}" for kind, count in Counter(obj.kind for obj in objects).items())
+
+
+def _has_pod_template(value: Any) -> bool:
     """Whether the carried fields of a custom resource hold something like a pod spec."""
     if isinstance(value, dict):
-        return isinstance(value.get("containers"), tuple) or any(map(has_pod_template, value.values()))
-    return isinstance(value, tuple) and any(map(has_pod_template, value))
+        return isinstance(value.get("containers"), tuple) or any(map(_has_pod_template, value.values()))
+    return isinstance(value, tuple) and any(map(_has_pod_template, value))

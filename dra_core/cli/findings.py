@@ -57,6 +57,8 @@ def add_troubles(page: Page, result: Simulation) -> None:
 def verdict(result: Simulation) -> Styled:
     counts = {"refused": len(result.refused), "waiting": len({obj.key for obj, _ in result.blocked})}
     if not any(counts.values()):
+        if result.dropped:
+            return Styled(f"{counted(len(result.dropped), 'field')} dropped; nothing is refused or waiting.", "yellow")
         return Styled("Nothing is refused or waiting.", "green")
     return Styled(", ".join(f"{count:,} {state}" for state, count in counts.items() if count) + ".", "bold red")
 
@@ -69,10 +71,16 @@ def _add_reasons(page: Page, title: str, style: str, reasons: list[tuple[Object,
         groups[(obj.key[:2], workload_of(obj), gist) if page.most else position].append((obj, code, message))
     if groups:
         page.heading(title, style)
+    previous = None
     for alike in page.shortened(list(groups.values()), "reason"):
         obj, code, message = alike[0]
-        subject, workload = describe_key(obj.key).strip(), workload_of(obj)
+        subject, workload = (
+            describe_key(obj.key) + (obj.metadata.generate_name if not obj.key[2] else ""),
+            workload_of(obj),
+        )
         if len(alike) > 1:
             subject += f" and {counted(len(alike) - 1, 'other')}"
-        page.line(f"  {subject}{f' of {workload}' if workload else ''}  ", Styled(f"[{code}]", "dim"))
+        if (subject, code) != previous:
+            page.line(f"  {subject}{f' of {workload}' if workload else ''}  ", Styled(f"[{code}]", "dim"))
+        previous = subject, code
         page.line(f"    {message}")

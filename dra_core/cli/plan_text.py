@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeVar
 
+from dra_core.cli.advice import kinds_of
 from dra_core.cli.changes import changes, describe_consumers
 from dra_core.cli.findings import add_troubles, release_of, verdict, workload_of
 from dra_core.cli.simulation import Simulation
@@ -19,6 +20,7 @@ T = TypeVar("T", bound=Object)
 Row = tuple[Cell, ...]
 
 _MOST_OF_A_WORKLOAD, _MOST_OF_NO_WORKLOAD = 4, 12
+_MOST_NAMESPACES, _MANY_OBJECTS = 5, 200  # Beyond both, each namespace gets one row.
 _NONE = Styled("-", "dim")
 _SHOWN = (Pod, PodGroup, ResourceClaim)
 
@@ -29,9 +31,16 @@ def add_plan(page: Page, result: Simulation) -> None:
     for (_, namespace, _), obj in result.objects.items():
         if isinstance(obj, _SHOWN):
             namespaces[namespace].append(obj)
-    for namespace in page.shortened(sorted(namespaces), "namespace"):
-        page.heading(f"Namespace {namespace}")
-        tables.add(page, namespaces[namespace])
+    if page.most and len(namespaces) > _MOST_NAMESPACES and sum(map(len, namespaces.values())) > _MANY_OBJECTS:
+        page.heading("Namespaces, the largest first")
+        largest = sorted(namespaces.items(), key=lambda item: (-len(item[1]), item[0]))
+        page.table(
+            ("NAMESPACE", "PODS", "CLAIMS", "ALLOCATED", "WAITING"), [tables.overview(*each) for each in largest]
+        )
+    else:
+        for namespace in page.shortened(sorted(namespaces), "namespace"):
+            page.heading(f"Namespace {namespace}")
+            tables.add(page, namespaces[namespace])
     if changed := [(describe_key(key), change) for key, change in changes(result)]:
         page.heading("Would change in the cluster" if result.live else "Changed in the dump")
         page.table(("OBJECT", "CHANGE"), changed)
@@ -42,16 +51,21 @@ def add_plan(page: Page, result: Simulation) -> None:
 
 def _census(result: Simulation) -> str:
     kinds = Counter(key[0] for key in result.objects)
-    parts = [counted(kinds["Pod"], "pod"), counted(kinds["ResourceClaim"], "claim")]
-    if not kinds["Pod"] and not kinds["ResourceClaim"] and result.objects:
-        return f"no pods or claims among {counted(len(result.objects), 'object')}"
-    return ", ".join(parts)
+    if kinds["Pod"] or kinds["ResourceClaim"]:
+        return f"{counted(kinds['Pod'], 'pod')}, {counted(kinds['ResourceClaim'], 'claim')}"
+    return "no pods or claims" + (f", only {kinds_of(result.objects.values())}" if kinds else "")
 
 
 class _Tables:
     def __init__(self, result: Simulation, *, sum_up: bool) -> None:
         self._result, self._sum_up = result, sum_up
         self._waiting = {obj.key for obj, _ in result.blocked}
+
+    def overview(self, namespace: str, objects: list[Object]) -> Row:
+        pods = sum(isinstance(obj, Pod) for obj in objects)
+        allocated = [obj.status.allocation is not None for obj in objects if isinstance(obj, ResourceClaim)]
+        waiting = sum(obj.key in self._waiting for obj in objects)
+        return namespace, *(f"{number:,}" for number in (pods, len(allocated), sum(allocated), waiting))
 
     def add(self, page: Page, objects: list[Object]) -> None:
         pods = [obj for obj in objects if isinstance(obj, Pod)]
@@ -104,9 +118,13 @@ class _Tables:
         entries = []
         for entry in owner.spec.resource_claims:
             name = resolve(owner, entry, self._result.gates)
+            if isinstance(name, str) and self._result.cluster.view.get("ResourceClaim", name, owner.key[1]) is None:
+                name += " (absent)"
             entries.append((entry.name, name if isinstance(name, str) else "(none yet)" if name else "(not needed)"))
         if isinstance(owner, Pod) and (extended := owner.status.extended_resource_claim_status):
             entries.append(("(extended resources)", extended.resource_claim_name))
+        elif owner.key in self._result.claims_to_come:
+            entries.append(("(extended resources)", "(none yet)"))
         return entries
 
     def _state(self, owner: Owner) -> Styled:

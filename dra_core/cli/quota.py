@@ -11,6 +11,7 @@ from dra_core.cli.simulation import Simulation
 from dra_core.cli.terminal import Cell, Page, Styled, counted, tell
 from dra_core.cli.usage import Line, Statement, idle_limits, statements
 from dra_core.model.quantity import Quantity
+from dra_core.model.quota import ScopeExpression
 
 _BAR_WIDTH = 10
 _MOST_USERS = 2
@@ -63,7 +64,7 @@ def _page(result: Simulation, found: list[Statement], most: int | None) -> Page:
             page.heading(f"Namespace {namespace} has no quota. It would use:")
             page.table(("NAME IN A QUOTA", "USED", "MOST BY"), [(x.name, str(x.used), _users(x, most)) for x in lines])
             continue
-        scopes = [*quota.spec.scopes, *(each.scope_name for each in quota.spec.scope_selector.match_expressions)]
+        scopes = [*quota.spec.scopes, *map(_scope, quota.spec.scope_selector.match_expressions)]
         page.heading(f"Quota {namespace}/{quota.metadata.name}" + (f" (scope {', '.join(scopes)})" if scopes else ""))
         page.table(("NAME", "USED", "HARD", "", "MOST BY"), [_limit_row(line, most) for line in lines])
     add_troubles(page, result)
@@ -72,6 +73,10 @@ def _page(result: Simulation, found: list[Statement], most: int | None) -> Page:
     census = counted(quotas, "quota") if quotas else "no quota" if found else "no quota, and nothing that one counts"
     page.line(f"{release_of(result.gates)}: {census}. ", verdict(result))
     return page
+
+
+def _scope(expression: ScopeExpression) -> str:
+    return f"{expression.scope_name} {expression.operator} {'|'.join(expression.values)}".strip()
 
 
 def _limit_row(line: Line, most: int | None) -> tuple[Cell, ...]:

@@ -1,14 +1,14 @@
 """Playing the input on an embedded cluster, and keeping what came of it. `plan` and `quota` show the result."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from dra_core.cli import advice, expansion, partial
 from dra_core.cli.inputs import Inputs, warn
 from dra_core.cli.structured import record
-from dra_core.cli.terminal import Progress
+from dra_core.cli.terminal import Progress, counted
 from dra_core.cluster.cluster import Cluster
+from dra_core.core.claims.extended import extended_resource_claim
 from dra_core.core.gates.drop import Dropped, drop_disabled_fields
 from dra_core.core.plan import Blocked
 from dra_core.errors import ApiError
@@ -19,7 +19,7 @@ from dra_core.model.meta import Key, Object, describe_key, with_metadata
 from dra_core.model.pod import Pod
 from dra_core.model.quota import ResourceQuota
 
-NODE = "invented-node"
+_NODE = "invented-node"
 
 _FIRST = ("Namespace", "DeviceClass", "ResourceQuota")
 _THEN = ("ResourceSlice", "ResourceClaimTemplate", "ResourceClaim", "Workload", "PodGroup", "PodTemplate", "Pod")
@@ -40,6 +40,7 @@ class Simulation:
     Attributes:
         objects: Everything that exists in the end, by key and in that order. Stand-ins are not among them.
         before: The objects of the dump or the cluster, as they were.
+        claims_to_come: The pods for whose extended resources the scheduler has yet to make a claim.
         notes: What the reader should know to understand the result.
     """
 
@@ -68,6 +69,7 @@ class Simulation:
         unplaced = self._schedule() if schedule else {}
         self.objects = self._visible(self.cluster.dump())
         self._explain(unplaced)
+        self.claims_to_come = set() if schedule else self._with_extended_resources()
         for key, usage in unseen.items():
             quota, before = self.objects.get(key), self.before[key]
             if isinstance(quota, ResourceQuota) and isinstance(before, ResourceQuota):
@@ -161,17 +163,24 @@ class Simulation:
         self.cluster.settle()
         unsubscribe()
 
-    def _schedule(self) -> dict[Key, tuple[Blocked, ...]]:
-        """Binds every pod that can be bound, and returns the reasons of the others."""
-        pending = [
+    def _pending(self) -> list[Pod]:
+        return [
             pod
             for pod in self.cluster.list(Pod)
             if not (pod.spec.node_name or pod.finished or pod.metadata.deletion_timestamp or pod.key in self._hidden)
         ]
+
+    def _with_extended_resources(self) -> set[Key]:
+        view = self.cluster.view
+        unclaimed = (pod for pod in self._pending() if pod.status.extended_resource_claim_status is None)
+        return {pod.key for pod in unclaimed if extended_resource_claim(pod, view, self.gates)}
+
+    def _schedule(self) -> dict[Key, tuple[Blocked, ...]]:
+        """Binds every pod that can be bound, and returns the reasons of the others."""
         unplaced = {}
-        for pod in self._progress.over("Scheduling pods:", pending):
+        for pod in self._progress.over("Scheduling pods:", self._pending()):
             try:
-                unplaced[pod.key] = self.cluster.schedule(pod.metadata.name, NODE, pod.key[1]).blocked
+                unplaced[pod.key] = self.cluster.schedule(pod.metadata.name, _NODE, pod.key[1]).blocked
             except ApiError as error:
                 unplaced[pod.key] = (Blocked("WriteRefused", f"cannot be scheduled: {error.message}"),)
         self._settle()
@@ -192,14 +201,12 @@ class Simulation:
         awaited = {why.awaits[0] for obj, why in self.blocked if why.awaits and obj.key in self.before}
         if not self.live and (lacking := sorted(awaited - present)):
             notes.append(f"The dump has no {' or '.join(lacking)} at all; what seems missing may only be left out")
-        others = [obj for obj in inputs.new if obj.key[0] not in _RANKS]
-        notes += (
-            f"{describe_key(obj.key)} has a pod template, but only the pods of built-in workloads are planned"
-            for obj in others
-            if advice.has_pod_template(obj.extra)
-        )
-        if passed_over := Counter(obj.kind for obj in others):
-            notes.append("Passed over: " + ", ".join(f"{count:,} {kind}" for kind, count in passed_over.items()))
+        if not self.live and "Pod" not in present and any(key[0] in SPEC_PATHS for key in self.before):
+            notes.append("A workload with a UID or a status is taken to have its pods already, and gets no new ones")
+        if self.claims_to_come:
+            pods = counted(len(self.claims_to_come), "pod")
+            notes.append(f"The scheduler will make a claim for the extended resources of {pods}: see --schedule")
+        notes += advice.passed_over([obj for obj in inputs.new if obj.key[0] not in _RANKS])
         gates = {each.gate for _, each in self.dropped} | {advice.gate_behind(why) for _, why in self.blocked}
         if any(obj.key[0] in ("PodGroup", "Workload") for obj in inputs.new):
             gates.add("GenericWorkload")

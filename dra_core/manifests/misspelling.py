@@ -91,8 +91,10 @@ def _walk(data: Any, struct: _Struct, parent: _Struct | None, path: tuple[str | 
 
 @lru_cache(maxsize=1024)
 def _advice(key: str, struct: _Struct, parent: _Struct | None) -> str | None:
-    if meant := near_miss(key, struct.fields) or near_miss(f"{key}Name", struct.typed):
-        return f"did you mean {meant!r}?"
+    rewordings = (f"{key}Name", f"resource{key}", key.removeprefix("resource"))
+    for meant in (near_miss(key, struct.fields), *(near_miss(word, struct.typed) for word in rewordings)):
+        if meant:
+            return f"did you mean {meant!r}?"
     children = [(name, inner) for name, inner in struct.fields.items() if inner and name != "status"]
     grandchildren = [(f"{a}.{b}", inner) for a, child in children for b, inner in child.fields.items() if inner]
     home = next((name for name, inner in children if key in inner.typed), None)

@@ -17,7 +17,7 @@ MAX_BYTES = 8 * 2**30
 
 SUFFIXES = (".yaml", ".yml", ".json")
 
-_CHUNK = 2**24
+_CHUNK = 2**20
 _TEXT_RATHER_THAN_PATH = re.compile(r"\n|\r|: |\A\ufeff?\s*(?:[{\[#]|---|\Z)")
 
 
@@ -70,7 +70,8 @@ def _raise(error: OSError) -> None:
 def _read(name: str, file: IO[Any]) -> Any:
     """Reads in chunks, so that an endless or binary stream is refused before it fills the memory."""
     chunks, size = [], 0
-    while chunk := file.read(_CHUNK):
+    read = getattr(file, "read1", file.read)  # At a terminal, `read` would need a second Ctrl-D.
+    while chunk := read(_CHUNK):
         if not size and isinstance(chunk, bytes) and "\0" in _lenient(chunk[:4096]):
             raise ManifestError(f"{name}: this is a binary file, not YAML or JSON")
         size += len(chunk)

@@ -34,6 +34,7 @@ ALIASED_PER_WRITTEN = 100
 _CHARACTERS_PER_VALUE = 64
 _MERGE = object()
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _HELM_VALUE = re.compile(r"\{\{-?\s*(?:\$?\.(?:Values|Release|Chart)\b|include\s)")
 _TEMPLATE_ACTION = re.compile(r"^[^#'\"\n]*?\{[{%]", re.MULTILINE)
 _UNRENDERED = "this looks like an unrendered template; render it first, as with `helm template`"
@@ -64,6 +65,8 @@ def _explained(text: str, error: yaml.MarkedYAMLError) -> Unreadable:
     for number, content in enumerate(nearby, max(line - 1, 1)):
         if _TEMPLATE_ACTION.match(content):
             return Unreadable(number, _UNRENDERED)
+    if "nesting depth" in str(error.problem):  # libyaml looks ahead, and so may meet a limit of its own first.
+        return Unreadable(line, TOO_DEEP)
     cause = f"invalid YAML: {error.problem}"
     if nearby and "\t" in nearby[-1][: len(nearby[-1]) - len(nearby[-1].lstrip())]:
         return Unreadable(line, f"{cause}; indent with spaces, not tabs")
@@ -125,6 +128,8 @@ class _Builder:
         text = event.value
         if "{{" in text and _HELM_VALUE.search(text):
             self._warn(line, _UNRENDERED)
+        if not text.isascii() and _SURROGATE.search(text):  # Only libyaml refuses it by itself.
+            raise Unreadable(line, "invalid YAML: found an escape for half of a surrogate pair")
         if event.tag:
             try:
                 value = tagged_value(text, event.tag)
