@@ -6,7 +6,7 @@ from attrs import frozen
 
 from dra_core.cluster.server import Server
 from dra_core.cluster.settler import Settler
-from dra_core.core.admission.pod.binding import bind_pod
+from dra_core.core.admission.pod.binding import bind_pod, require_target
 from dra_core.core.claims import reasons
 from dra_core.core.claims.extended import extended_resource_claim
 from dra_core.core.claims.invent import invent_allocation
@@ -45,6 +45,7 @@ def schedule(server: Server, settler: Settler, key: Key, node: str, allocate: Al
     if pod.spec.scheduling_gates:
         return Placement(pod, (reasons.scheduling_gated(pod),))
     if pod.spec.node_name or not node:
+        require_target(pod.metadata.name, node)
         bind_pod(pod, node, server.gates, server.timestamp())  # Raises, before any device is asked for.
     if blocked := _provide_claims(server, pod, node, allocate):
         server.state.discard_writes()

@@ -7,7 +7,7 @@ from typing import Any
 from dra_core.cluster.state import State
 from dra_core.core.admission.deletion import after_delete, is_finalized
 from dra_core.core.admission.pipeline import admit, require_served
-from dra_core.core.admission.pod.binding import bind_pod
+from dra_core.core.admission.pod.binding import bind_pod, require_target
 from dra_core.core.claims.names import candidate_names
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.plan import Action, Create, Patch, Plan
@@ -51,6 +51,7 @@ class Server:
             namespace=namespace,
             uid=self.new_uid(key),
             resource_version=self.state.next_version,
+            generation=obj.metadata.generation or None,
             creation_timestamp=self.timestamp(),
             deletion_timestamp=None,
             deletion_grace_period_seconds=None,
@@ -118,6 +119,7 @@ class Server:
         return left if left is None or left is old else self.store(key, left)
 
     def bind(self, key: Key, node: str) -> Pod:
+        require_target(key[2], node)
         pod = self.get(key)
         assert isinstance(pod, Pod)
         bound = self.store(key, bind_pod(pod, node, self.gates, self.timestamp()))

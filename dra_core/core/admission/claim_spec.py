@@ -119,14 +119,14 @@ def _check_named(items: Sequence[DeviceRequest | DeviceAsk], path: str, most: in
 def _check_request(request: DeviceRequest, path: str) -> Causes:
     if request.exactly and request.first_available:
         yield invalid(path, request.name, "must have exactly one of `exactly` and `firstAvailable`, not both")
-    elif request.exactly:
+    elif not request.exactly and not request.first_available:
+        yield required(path, "exactly one of `exactly` and `firstAvailable`")
+    if request.exactly:
         yield from _check_ask(request.exactly, f"{path}.exactly")
-    elif request.first_available:
+    if request.first_available:
         yield from _check_named(request.first_available, f"{path}.firstAvailable", _MAX_ALTERNATIVES)
         for j, ask in enumerate(request.first_available):
             yield from _check_ask(ask, f"{path}.firstAvailable[{j}]")
-    else:
-        yield required(path, "exactly one of `exactly` and `firstAvailable`")
 
 
 def _check_ask(ask: DeviceAsk, path: str) -> Causes:
@@ -159,7 +159,7 @@ def _check_constraint(constraint: DeviceConstraint, path: str) -> Causes:
     field, name = "matchAttribute", constraint.match_attribute
     if name is None and constraint.distinct_attribute is not None:
         field, name = "distinctAttribute", constraint.distinct_attribute
-    if name is None or not _ATTRIBUTE.fits(name):
+    if name is None or not (_ATTRIBUTE.fits(name) or name.count("/") > 1):  # The server overlooks the latter.
         yield _ATTRIBUTE.fault(f"{path}.{field}", name)
 
 

@@ -41,6 +41,8 @@ class ClaimStrategy(StatusStrategy[ResourceClaim]):
             yield from check_status(new, old, view, gates)
         elif not same(new.spec, old.spec) and not same(new.spec, default_spec(old.spec)):
             yield immutable("spec")
+            if new.api_version not in CLASSIC_VERSIONS:
+                yield from check_spec(new.spec, "spec")
 
 
 class TemplateStrategy(Strategy[ResourceClaimTemplate]):
@@ -59,18 +61,20 @@ class TemplateStrategy(Strategy[ResourceClaimTemplate]):
         gates: FeatureGates,
     ) -> Causes:
         if old is not None:
-            if not same(new.spec, self.default(old, None, gates).spec):
-                yield immutable("spec")
-            return
+            if same(new.spec, self.default(old, None, gates).spec):
+                return
+            yield immutable("spec")
         meta = new.spec.metadata
         yield from check_labels(meta, "spec.metadata")
         yield from check_annotations(meta, "spec.metadata")
         for field, value in unstructure(meta).items():
-            if value and field not in ("labels", "annotations"):
-                yield forbidden(f"spec.metadata.{field}", "a template may set only labels and annotations")
+            if field not in ("labels", "annotations") and (value or field == "deletionGracePeriodSeconds"):
+                spelled = "uID" if field == "uid" else field  # As the server spells it.
+                yield forbidden(f"spec.metadata.{spelled}", "a template may set only labels and annotations")
         if new.api_version not in CLASSIC_VERSIONS:
             yield from check_spec(new.spec.spec, "spec.spec")
-            yield from check_admin_requests(new.spec.spec, new.key[1], view, gates)
+            if old is None:
+                yield from check_admin_requests(new.spec.spec, new.key[1], view, gates)
 
 
 class DeviceClassStrategy(Strategy[DeviceClass]):

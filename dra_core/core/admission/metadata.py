@@ -13,6 +13,7 @@ from dra_core.core.admission.fields import (
     too_long,
 )
 from dra_core.model.meta import ObjectMeta
+from dra_core.model.node import evolve
 
 _STANDARD_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
 _MAX_ANNOTATION_BYTES = 256 * 1024
@@ -24,11 +25,29 @@ def check_name(meta: ObjectMeta, form: Form | None) -> Causes:
         yield required("metadata.name", "name or generateName is required")
     elif form and not form.fits(meta.name):
         yield form.fault("metadata.name", meta.name)
-    prefix = meta.generate_name
-    if form and prefix and not form.fits(f"{prefix[:-2]}a" if prefix.endswith("-") and prefix != "-" else prefix):
-        yield form.fault("metadata.generateName", prefix)
+    if form and meta.generate_name:
+        yield from check_prefix(meta.generate_name, form)
     if form and meta.namespace and not LABEL.fits(meta.namespace):
         yield LABEL.fault("metadata.namespace", meta.namespace)
+
+
+def check_prefix(prefix: str, form: Form) -> Causes:
+    """The server puts one letter in place of a final hyphen and the character before it."""
+    if not form.fits(f"{prefix[:-2]}a" if prefix.endswith("-") and prefix != "-" else prefix):
+        yield form.fault("metadata.generateName", prefix)
+
+
+def check_prefix_in_url(prefix: str) -> Causes:
+    if "/" in prefix or "%" in prefix:
+        yield invalid("metadata.generateName", prefix, "may not contain '/' or '%'")
+
+
+def for_subresource(sent: ObjectMeta, stored: ObjectMeta) -> ObjectMeta:
+    """The stored metadata, but for the two fields that the server does not reset when it writes a subresource."""
+    prefix, period = sent.generate_name, sent.deletion_grace_period_seconds
+    if prefix == stored.generate_name and period == stored.deletion_grace_period_seconds:
+        return stored
+    return evolve(stored, generate_name=prefix, deletion_grace_period_seconds=period)
 
 
 def check_metadata(meta: ObjectMeta, old: ObjectMeta | None) -> Causes:
@@ -81,6 +100,8 @@ def _check_owners(meta: ObjectMeta) -> Causes:
         ):
             if not value:
                 yield required(f"{path}.{field}")
+        if owner.kind == "Event" and owner.api_version in ("v1", "/v1"):
+            yield invalid(path, owner.name, "an Event cannot be an owner")
         controllers += bool(owner.controller)
     if controllers > 1:
         yield invalid(path, controllers, "only one reference can have controller set to true")
@@ -91,8 +112,7 @@ def _check_finalizers(meta: ObjectMeta, old: ObjectMeta | None) -> Causes:
     for i, name in enumerate(meta.finalizers):
         if not QUALIFIED_NAME.fits(name):
             yield QUALIFIED_NAME.fault(path, name)
-            yield QUALIFIED_NAME.fault(f"{path}[{i}]", name)
-        elif "/" not in name and name not in _STANDARD_FINALIZERS:
+        if "/" not in name and name not in _STANDARD_FINALIZERS:
             yield invalid(f"{path}[{i}]", name, "must be a standard finalizer, or have a domain and a '/' in front")
     if "orphan" in meta.finalizers and "foregroundDeletion" in meta.finalizers:
         yield invalid(path, "orphan", "cannot be set together with foregroundDeletion")

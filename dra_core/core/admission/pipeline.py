@@ -5,7 +5,7 @@ from typing import Any
 from dra_core.core.admission.claims import ClaimStrategy, DeviceClassStrategy, TemplateStrategy
 from dra_core.core.admission.fields import LABEL, SUBDOMAIN
 from dra_core.core.admission.groups import PodGroupStrategy, WorkloadStrategy
-from dra_core.core.admission.metadata import check_metadata, check_name
+from dra_core.core.admission.metadata import check_metadata, check_name, check_prefix, check_prefix_in_url
 from dra_core.core.admission.pod.strategy import PodStrategy
 from dra_core.core.admission.quota import ResourceQuotaStrategy
 from dra_core.core.admission.strategy import CarriedStrategy, Strategy
@@ -26,6 +26,7 @@ _STRATEGIES: dict[str, Strategy[Any]] = {
 }
 _CARRIED = CarriedStrategy()
 _NAME_FORMS = dict.fromkeys(_STRATEGIES, SUBDOMAIN) | {"Namespace": LABEL}
+_PREFIX_CHECKED_ON_UPDATE = ("Pod", "ResourceClaim", "ResourceClaimTemplate")
 
 
 def require_served(kind: str, subresource: str, gates: FeatureGates) -> None:
@@ -44,6 +45,8 @@ def admit(
     strategy: Strategy[Object] = _STRATEGIES.get(kind, _CARRIED)
     if old is not None and new.metadata is not old.metadata:
         new = _with_server_fields(new, old)
+    if len(owners := new.metadata.owner_references) > 1 and len(set(owners)) < len(owners):
+        new = with_metadata(new, owner_references=tuple(dict.fromkeys(owners)))
     new = strategy.reset(strategy.default(new, old, gates), old, subresource, gates)
     new = drop_disabled_fields(new, gates, old, subresource=subresource).object
     new = strategy.derive(new, old, subresource, gates)
@@ -53,6 +56,14 @@ def admit(
     if form and (old is None or meta is not old.metadata):
         causes += check_metadata(meta, old.metadata if old else None)
     causes += strategy.validate(new, old, subresource, view, gates)
+    if (
+        form
+        and (prefix := meta.generate_name)
+        and (not causes if old is None else prefix != old.metadata.generate_name)
+    ):
+        causes += check_prefix_in_url(prefix)
+        if old is not None and subresource != "status" and kind in _PREFIX_CHECKED_ON_UPDATE:
+            causes += check_prefix(prefix, form)
     if causes:
         raise Invalid.of(new.kind, meta.name, causes)
     return new

@@ -3,6 +3,7 @@
 from typing import Any, Generic, TypeVar
 
 from dra_core.core.admission.fields import Causes
+from dra_core.core.admission.metadata import for_subresource
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View
 from dra_core.model.frozen import FrozenDict
@@ -48,7 +49,7 @@ class StatusStrategy(Strategy[T]):
     def reset(self, new: Any, old: Any, subresource: str | None, gates: FeatureGates) -> T:
         if subresource:
             if new.metadata is not old.metadata or new.spec is not old.spec or new.extra is not old.extra:
-                new = evolve(new, metadata=old.metadata, spec=old.spec, extra=old.extra)
+                new = evolve(new, metadata=for_subresource(new.metadata, old.metadata), spec=old.spec, extra=old.extra)
         elif new.status is not (status := old.status if old else blank(type(new.status))):
             new = evolve(new, status=status)
         return new  # type: ignore[no-any-return]

@@ -12,16 +12,22 @@ from dra_core.model.node import evolve
 from dra_core.model.pod import Pod, PodCondition
 
 
+def require_target(name: str, node: str) -> None:
+    """The server refuses an empty node name, with a 500, before it looks for the pod."""
+    if not node:
+        cause = required("target.name")
+        raise ApiError(f"{cause.field}: {cause.message}", kind="pods/binding", name=name, causes=[cause])
+
+
 def bind_pod(pod: Pod, node: str, gates: FeatureGates, now: Timestamp, annotations: Mapping[str, str] = NO_MAP) -> Pod:
     """The pod on `node`, with the binding's annotations. The node need not exist, and claims are not looked at.
 
     Raises:
         Conflict: The pod is terminating, is bound already, or has scheduling gates.
-        ApiError: `node` is empty. The server reports that as a 500.
     """
     meta, spec, status = pod.metadata, pod.spec, pod.status
-    if not node or meta.deletion_timestamp or spec.node_name or spec.scheduling_gates:
-        raise _refusal(pod, node)
+    if meta.deletion_timestamp or spec.node_name or spec.scheduling_gates:
+        raise _refusal(pod)
     scheduled = _scheduled(now)
     status = evolve(status, conditions=_merged(status.conditions, *scheduled) if status.conditions else scheduled)
     if status.nominated_node_name and gates.enabled("ClearingNominatedNodeNameAfterBinding"):
@@ -42,11 +48,8 @@ def _merged(conditions: tuple[PodCondition, ...], scheduled: PodCondition) -> tu
     return (*conditions[:i], scheduled, *conditions[i + 1 :])
 
 
-def _refusal(pod: Pod, node: str) -> ApiError:
+def _refusal(pod: Pod) -> Conflict:
     name = pod.metadata.name
-    if not node:
-        cause = required("target.name")
-        return ApiError(f"{cause.field}: {cause.message}", kind="pods/binding", name=name, causes=[cause])
     if pod.metadata.deletion_timestamp:
         why = "is being deleted, cannot be assigned to a host"
     elif pod.spec.node_name:

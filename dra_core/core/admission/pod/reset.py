@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from dra_core.core.admission.metadata import for_subresource
 from dra_core.core.admission.pod.defaults import default_spec
 from dra_core.core.admission.pod.resize import take_resources
 from dra_core.core.gates.features import FeatureGates
@@ -61,7 +62,9 @@ def reset_update(new: Pod, old: Pod, subresource: str | None, gates: FeatureGate
     for part in parts:
         if getattr(new, part) is not getattr(old, part):
             changes[part] = getattr(old, part)
-    if new.metadata is not old.metadata:
+    if "metadata" in changes:
+        changes["metadata"] = for_subresource(new.metadata, old.metadata)
+    elif new.metadata is not old.metadata:
         for name in meta_fields:
             if getattr(new.metadata, name) is not (stored := getattr(old.metadata, name)):
                 changes["metadata"] = evolve(changes.get("metadata", new.metadata), **{name: stored})

@@ -67,10 +67,11 @@ def only_cpu_and_memory_differ(new: Resources, old: Resources) -> bool:
     """Whether resources have changed no more than a resize may change them.
 
     The server loses the new `claims` while it compares. So it refuses any container that has some, changed or not,
-    and does not notice any that are added.
+    and does not notice any that are added. Nor does it notice what is added to requests or limits that were empty.
     """
     undone = with_cpu_and_memory_of(new, old)
-    return not old.claims and undone.requests == old.requests and undone.limits == old.limits
+    sides = (undone.requests, old.requests), (undone.limits, old.limits)
+    return not old.claims and all(now == before for now, before in sides if before)
 
 
 def proposes_resize(new: Pod, stored: PodSpec, minor: int) -> bool:

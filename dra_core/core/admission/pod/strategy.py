@@ -83,6 +83,7 @@ class PodStrategy(Strategy[Pod]):
             status, stored = new.status, old.status
             if status.qos_class != stored.qos_class and gates.minor >= 32:
                 yield invalid("status.qosClass", status.qos_class, "field is immutable")
+            yield from _check_observed(status, stored)
             if status.resource_claim_statuses is not stored.resource_claim_statuses:
                 yield from check_entry_statuses(status.resource_claim_statuses, new.spec.resource_claims, of_pod=True)
         elif subresource or new.spec is not old.spec:
@@ -107,6 +108,15 @@ def _check_create(pod: Pod, gates: FeatureGates) -> Causes:
         yield forbidden("spec.nodeName", "cannot be set until all schedulingGates have been cleared")
     if pod.metadata.annotations:
         yield from seccomp.check_agreement(pod)
+
+
+def _check_observed(status: PodStatus, stored: PodStatus) -> Causes:
+    detail = "must be a non-negative integer"
+    if (status.observed_generation or 0) < 0:
+        yield invalid("status.observedGeneration", status.observed_generation, detail)
+    for i, condition in enumerate(status.conditions if status.conditions is not stored.conditions else ()):
+        if (condition.observed_generation or 0) < 0:
+            yield invalid(f"status.conditions[{i}].observedGeneration", condition.observed_generation, detail)
 
 
 def _check_change(new: Pod, old: Pod, subresource: str | None, gates: FeatureGates) -> Causes:
