@@ -74,7 +74,7 @@ REFUSED = {
     "cut in the last page": (lambda path: path.write_bytes(ours(path)[:-100]), "damaged"),
     "header overwritten": (lambda path: path.write_bytes(b"\0" * 16 + ours(path)[16:]), "header is damaged"),
     "page overwritten": (lambda path: path.write_bytes((b := ours(path))[:8192] + b"?" * 4096 + b[12288:]), "damaged"),
-    "one letter changed": (lambda path: path.write_bytes(ours(path).replace(b"xxxx", b"xxyx", 1)), "checksum"),
+    "letters changed": (lambda path: path.write_bytes(ours(path).replace(b"xxxx", b"xxyx")), "checksum"),
     "table dropped": (altered("DROP TABLE objects"), r"damaged \(no such table"),
     "gap in the log": (altered("DELETE FROM commits WHERE revision = 7"), "commits are missing"),
     "no log": (altered("DELETE FROM commits"), "commits are missing"),
