@@ -32,9 +32,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs `dra-core` with these arguments, by default those of the process, and returns its exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", DraWarning)
@@ -75,6 +73,16 @@ def _dispatch(argv: list[str]) -> int:
 
     print(f"dra-core {version('dra-core')}")
     return 0
+
+
+def _prepare_streams() -> None:
+    """Any text can then be written, whatever the encoding, and even if the caller closed the stream."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def _discard_output() -> None:

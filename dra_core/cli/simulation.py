@@ -158,10 +158,8 @@ class Simulation:
         self.refused.append(Refusal(obj, error.code, error.message, fields))
 
     def _settle(self) -> None:
-        self._progress.begin("Settling:")
-        unsubscribe = self.cluster.subscribe(lambda _: self._progress.step())
+        self._progress.begin("Settling")
         self.cluster.settle()
-        unsubscribe()
 
     def _pending(self) -> list[Pod]:
         return [

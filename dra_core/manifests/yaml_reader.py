@@ -68,6 +68,8 @@ def _explained(text: str, error: yaml.MarkedYAMLError) -> Unreadable:
     if "nesting depth" in str(error.problem):  # libyaml looks ahead, and so may meet a limit of its own first.
         return Unreadable(line, TOO_DEEP)
     cause = f"invalid YAML: {error.problem}"
+    if nearby and nearby[-1].startswith("```"):
+        return Unreadable(line, f"{cause}; remove the Markdown fence")
     if nearby and "\t" in nearby[-1][: len(nearby[-1]) - len(nearby[-1].lstrip())]:
         return Unreadable(line, f"{cause}; indent with spaces, not tabs")
     return Unreadable(

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 
 import pytest
 
+from dra_core.cli import main
 from tests.support.command import EXAMPLES, GENERATED, TEMPLATE, manifest, pod_spec, run, workload
 
 COMMAND = [sys.executable, "-m", "dra_core.cli"]
@@ -43,6 +45,23 @@ def test_each_command_has_help(command):
 
 def test_the_version_is_shown():
     assert run("--version").out.startswith("dra-core 0.")
+
+
+def test_the_manual_shows_what_the_examples_print(monkeypatch):
+    def gist(text):
+        return re.sub(r"-[b-z2-9]{5}\b|[█░#.]{10}", "", text)
+
+    monkeypatch.chdir(EXAMPLES.parent)
+    manual = (EXAMPLES.parent / "docs" / "cli.md").read_text(encoding="utf-8")
+    samples = re.findall(r"\$ dra-core (\w+ examples/.*?)\n(.*?)```", manual, re.DOTALL)
+    assert len(samples) == 4
+    for command, shown in samples:
+        assert gist(run(*command.split()).out) == gist(shown)
+
+
+def test_a_closed_standard_output_is_no_error(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    assert main(["gates"]) == 0
 
 
 def on_a_terminal(arguments, **variables):

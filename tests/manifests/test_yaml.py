@@ -120,6 +120,7 @@ DEEP_BY_ALIAS = "[&a0 [x], " + ", ".join(f"&a{n + 1} [*a{n}]" for n in range(120
         pytest.param(MERGE_BOMB, "aliases expand to more than", id="merges"),
         pytest.param(f"[&s {'x' * 100_000}, {'*s, ' * 5000}]", "aliases expand to more than", id="long text"),
         ("&a [*a]", "within its own anchor"),
+        ("1\n---\n```yaml\na: 1", "line 6: .* remove the Markdown fence"),
         ("*nothing", "has no anchor"),
         ("{<<: 1}", "`<<` takes mappings"),
         ("{[a]: 1}", "a key must be a string, got a list"),
