@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from dra_core.cluster.cluster import Cluster
     from dra_core.cluster.feed import Change
     from dra_core.cluster.scheduler import Placement
-    from dra_core.controller.apply import apply
+    from dra_core.controller.apply import apply, apply_async
     from dra_core.controller.controller import Controller
     from dra_core.controller.reconciler import Outcome
     from dra_core.core.claims.reconcile import reconcile
@@ -60,7 +60,7 @@ _HOMES = {
     "cluster.cluster": "Cluster",
     "cluster.feed": "Change",
     "cluster.scheduler": "Placement",
-    "controller.apply": "apply",
+    "controller.apply": "apply apply_async",
     "controller.controller": "Controller",
     "controller.reconciler": "Outcome",
     "core.claims.reconcile": "reconcile",
@@ -143,6 +143,7 @@ __all__ = [
     "View",
     "Workload",
     "apply",
+    "apply_async",
     "check_quota",
     "claim_name",
     "drop_disabled_fields",

@@ -1,11 +1,17 @@
-"""Sending a plan's writes."""
+"""Sending a plan's writes: to an `Api`, or as HTTP requests from async code."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Awaitable, Callable, Generator, Iterator
+from typing import Any
 
-from dra_core.core.plan import Action, Condition, Create, Gone, Patch, Plan
-from dra_core.errors import Conflict, NotFound
+from dra_core.core.admission.deletion import is_finalized
+from dra_core.core.plan import Action, Condition, Create, Delete, Gone, Patch, Plan, Request
+from dra_core.errors import ApiError, Conflict, NotFound, Unavailable
+from dra_core.model.codec import from_manifest
 from dra_core.model.meta import Key, Object
 from dra_core.protocols import Api
+
+Send = Callable[[Request], Awaitable[tuple[int, bytes | str]]]
 
 
 def apply(plan: Plan, api: Api) -> tuple[Object | None, ...]:
@@ -20,22 +26,56 @@ def apply(plan: Plan, api: Api) -> tuple[Object | None, ...]:
     return tuple(replies(plan, api))
 
 
+async def apply_async(plan: Plan, send: Send) -> tuple[Object | None, ...]:
+    """`apply` through any async HTTP client, with the same checks, result and errors.
+
+    Args:
+        plan: The plan. Its gates must be the server's, because they choose the API versions in the paths.
+        send: Sends one `Request` to the API server, and returns the HTTP status and the undecoded body,
+            whatever the status. What it raises is passed on.
+    """
+    script, results = _script(plan), []
+    answer: Any = None
+    while step := script.send(answer):
+        if isinstance(step, tuple):
+            answer = await _send_over_http(*step, send)
+            results.append(answer)
+        else:
+            answer = await _holds_over_http(step, send)
+    return tuple(results)
+
+
 def replies(plan: Plan, api: Api) -> Iterator[Object | None]:
     """`apply`, one action at a time."""
-    versions: dict[Key, str] = {}
-    for action in plan.actions:
-        for condition in action.conditions:
-            if not _holds(condition, api):
-                raise StaleView(f"cannot {action.reason}: it is not true that {condition}")
-        key = action.object.key
-        reply = _send(action, versions.get(key), api)
-        if reply is not None:
-            versions[key] = reply.metadata.resource_version
-        yield reply
+    script = _script(plan)
+    answer: Any = None
+    while step := script.send(answer):
+        if isinstance(step, tuple):
+            answer = _send(*step, api)
+            yield answer
+        else:
+            answer = _holds(step, api)
 
 
 class StaleView(Conflict):
     """A live check contradicted the view, so the action was never sent."""
+
+
+def _script(plan: Plan) -> Generator[Condition | tuple[Action, str | None] | None, Any, None]:
+    """The steps of a plan, without I/O, and then None.
+
+    Answer a condition with whether it holds, and an action and its resourceVersion with the reply.
+    """
+    versions: dict[Key, str] = {}
+    for action in plan.actions:
+        for condition in action.conditions:
+            if not (yield condition):
+                raise StaleView(f"cannot {action.reason}: it is not true that {condition}")
+        key = action.object.key
+        reply = yield action, versions.get(key)
+        if reply is not None:
+            versions[key] = reply.metadata.resource_version
+    yield None
 
 
 def _holds(condition: Condition, api: Api) -> bool:
@@ -56,3 +96,37 @@ def _send(action: Action, version: str | None, api: Api) -> Object | None:
         return api.patch(kind, name, action.request(version).body, namespace, action.subresource)
     given = action.preconditions(version)
     return api.delete(kind, name, namespace, uid=given.get("uid"), resource_version=given.get("resourceVersion"))
+
+
+async def _holds_over_http(condition: Condition, send: Send) -> bool:
+    try:
+        return condition.holds(await _exchange(condition.request(), send))
+    except NotFound as error:
+        # A proxy, or a server that lacks this API version, answers 404 too. Only one that names the object counts.
+        if isinstance(condition, Gone) and error.name == condition.key[2]:
+            return True
+        raise
+
+
+async def _send_over_http(action: Action, version: str | None, send: Send) -> Object | None:
+    data = await _exchange(action.request(version), send)
+    if not isinstance(action, Delete):
+        return from_manifest(data)
+    last = from_manifest(data)  # A Status, or the object as it last was, even if it is gone.
+    return last if last.metadata.deletion_timestamp and not is_finalized(last) else None
+
+
+async def _exchange(request: Request, send: Send) -> dict[str, Any]:
+    code, body = await send(request)
+    try:
+        data = json.loads(body)
+    except (ValueError, RecursionError):
+        data = None
+    kind = data.get("kind") if isinstance(data, dict) else None
+    if kind and 200 <= code < 300:
+        return dict(data)
+    if kind == "Status":
+        raise ApiError.from_status(data | {"code": code})
+    text = body[:200] if isinstance(body, str) else body[:200].decode(errors="replace")
+    message = f"{request.method} {request.path} was answered with {code}: {text!r}"
+    raise Unavailable(message) if code < 400 else ApiError.from_status({"code": code, "message": message})

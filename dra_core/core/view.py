@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Protocol, TypeVar, cast
+from typing import Protocol, TypeVar, cast, overload
 
 from dra_core.model.codec import ObjectLike, from_manifest, kind_name
 from dra_core.model.kinds import scope
@@ -56,11 +56,19 @@ class Snapshot:
             if isinstance(obj, Pod) and (group := obj.spec.scheduling_group.pod_group_name):
                 self._by_group[group, namespace].append(obj)
 
+    @overload
+    def get(self, kind: type[T], name: str, namespace: str = "default") -> T | None: ...
+    @overload
+    def get(self, kind: str, name: str, namespace: str = "default") -> Object | None: ...
     def get(self, kind: str | type[Object], name: str, namespace: str = "default") -> Object | None:
         """The object of that name, or None."""
         kind = kind_name(kind)
         return self._objects.get((kind, scope(kind, namespace), name))
 
+    @overload
+    def list(self, kind: type[T], namespace: str = "default") -> tuple[T, ...]: ...
+    @overload
+    def list(self, kind: str, namespace: str = "default") -> tuple[Object, ...]: ...
     def list(self, kind: str | type[Object], namespace: str = "default") -> tuple[Object, ...]:
         """The objects of a kind in a namespace, by name."""
         kind = kind_name(kind)

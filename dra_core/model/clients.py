@@ -4,37 +4,53 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from dra_core.model.frozen import MAX_DEPTH
 from dra_core.model.kinds import KINDS
 
-_MODEL_NAME = re.compile(r"[A-Za-z]*?(V\d+(?:(?:alpha|beta)\d+)?)([A-Z]\w*)")
+_MODEL_NAME = re.compile(r"([A-Za-z]*?)(V\d+(?:(?:alpha|beta)\d+)?)([A-Z]\w*)")
+_KINDS_BY_PLURAL = {info.plural: kind for kind, info in KINDS.items()}
 
 
 def as_mapping(source: object) -> Mapping[str, Any] | None:
     """The manifest that `source` holds, or None if it is nothing that we know."""
-    if isinstance(source, Mapping):
-        return source
-    if isinstance(getattr(type(source), "attribute_map", None), Mapping):
-        return _implied_type(source) | _walk(source)  # type: ignore[no-any-return]
-    to_dict = getattr(source, "to_dict", None)
-    data = to_dict() if callable(to_dict) else None
-    return data if isinstance(data, Mapping) else None
+    cls: Any = type(source)
+    if isinstance(getattr(cls, "attribute_map", None), Mapping):
+        return _official_type(cls) | dict(_walk(source))
+    # Before Mapping: a generic resource of lightkube is a dict whose metadata may be a model.
+    data = cls.to_dict(source) if callable(getattr(cls, "to_dict", None)) else source
+    if not isinstance(data, Mapping):
+        return None
+    if resource := getattr(getattr(cls, "_api_info", None), "resource", None):
+        # lightkube fills in the type only as it sends an object.
+        given = {key: data[key] for key in ("apiVersion", "kind") if data.get(key)}
+        return {**data, "apiVersion": resource.api_version, "kind": resource.kind, **given}
+    if (kind := _KINDS_BY_PLURAL.get(str(getattr(cls, "endpoint", "")))) and data.get("kind") == kind.lower():
+        return {**data, "kind": kind}  # kr8s spells a kind that it has no class for in lower case.
+    return data
 
 
-def _walk(value: Any) -> Any:
-    """A model of the official client. Its own `to_dict` would give snake_case."""
-    if isinstance(value, list):
-        return [_walk(item) for item in value]
-    if isinstance(value, dict):
-        return {key: _walk(item) for key, item in value.items()}
+def _walk(value: Any, depth: int = 0) -> Any:
+    """A model of the official client as plain data, and anything else as it is. Its `to_dict` gives snake_case."""
     names = getattr(type(value), "attribute_map", None)
-    if names is None:
+    if names is None or depth > MAX_DEPTH:
         return value
-    return {key: _walk(item) for name, key in names.items() if (item := getattr(value, name)) is not None}
+    data: dict[str, Any] = {}
+    for name, key in names.items():
+        field = getattr(value, name)
+        if isinstance(field, list | tuple):
+            data[key] = [_walk(item, depth + 1) for item in field]
+        elif isinstance(field, dict):
+            data[key] = {label: _walk(item, depth + 1) for label, item in field.items()}
+        elif field is not None:
+            data[key] = _walk(field, depth + 1)
+    return data
 
 
-def _implied_type(model: object) -> dict[str, str]:
+def _official_type(cls: type) -> dict[str, str]:
     """The items of a list have no `kind` or `apiVersion`, but a class name such as `ResourceV1ResourceClaim` does."""
-    match = _MODEL_NAME.fullmatch(type(model).__name__)
-    if not match or match[2] not in KINDS:
-        return {}
-    return {"apiVersion": KINDS[match[2]].api_version(match[1].lower()), "kind": match[2]}
+    for base in cls.__mro__:
+        match = _MODEL_NAME.fullmatch(base.__name__)
+        info = KINDS.get(match[3]) if match else None
+        if match and info and match[1].lower() in ("", info.group.partition(".")[0] or "core"):
+            return {"apiVersion": info.api_version(match[2].lower()), "kind": info.kind}
+    return {}
