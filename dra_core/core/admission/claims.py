@@ -24,9 +24,10 @@ class ClaimStrategy(StatusStrategy[ResourceClaim]):
         spec = new.spec if old is not None and new.spec is old.spec else default_spec(new.spec)
         return new if spec is new.spec else evolve(new, spec=spec)
 
-    def derive(
+    def reset(
         self, new: ResourceClaim, old: ResourceClaim | None, subresource: str | None, gates: FeatureGates
     ) -> ResourceClaim:
+        new = super().reset(new, old, subresource, gates)
         status = without_deallocated(new.status, old.status) if old and subresource else new.status
         return new if status is new.status else evolve(new, status=status)
 

@@ -19,6 +19,8 @@ def check_pod_entries(pod: Pod) -> Causes:
                 seen = requests_seen.setdefault(use.name, set())
                 if use.name not in names or not use.name:
                     yield invalid(path, use.name, "must be the name of an entry of spec.resourceClaims")
+                    if not use.name:
+                        continue
                 if seen and (not use.request or "" in seen or use.request in seen):
                     yield duplicate(path, f"{use.name}/{use.request}".removesuffix("/"))
                 if use.request and not LABEL.fits(use.request):
