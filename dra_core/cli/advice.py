@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from dra_core.core.claims.reserve import consumer_limit
 from dra_core.core.gates.features import FeatureGates, gates_of
-from dra_core.core.gates.history import HISTORY, NEWEST
-from dra_core.core.plan import Blocked
+from dra_core.core.gates.history import NEWEST
+from dra_core.core.view import View, find
 from dra_core.manifests.workloads import pod_maker
 from dra_core.model.claim import ResourceClaim
 from dra_core.model.kinds import KINDS
@@ -14,7 +15,6 @@ from dra_core.model.meta import Object, describe_key
 from dra_core.model.pod import Pod
 
 _LAST_WITH_SOURCE = 30
-_GATES_BY_PHRASE = {"admin access is requested": "DRAAdminAccess", "a prioritized list": "DRAPrioritizedList"}
 
 
 def version_warnings(objects: Iterable[Object], gates: FeatureGates) -> Iterator[str]:
@@ -56,13 +56,19 @@ def missing_classes(objects: Iterable[Object]) -> Iterator[str]:
         yield f"found no DeviceClass {name}, without which {describe_key(wanted[name].key)} cannot be allocated"
 
 
-def gate_behind(reason: Blocked) -> str | None:
-    """The gate that has to be on for this wait to end, if it is one."""
-    if reason.code not in ("FeatureDisabled", "GateOff"):
-        return None
-    named = (word for word in reason.message.split() if word in HISTORY)
-    phrased = (gate for phrase, gate in _GATES_BY_PHRASE.items() if phrase in reason.message)
-    return next(phrased, None) or next(named, None)
+def crowded_claims(pods: Iterable[Pod], view: View, gates: FeatureGates) -> Iterator[str]:
+    """Notes on claims that more pending pods name than can hold them at once. A group's members hold as one."""
+    wanted = Counter(
+        ("ResourceClaim", pod.key[1], name)
+        for pod in pods
+        if not pod.active_group
+        for name in {entry.resource_claim_name for entry in pod.spec.resource_claims}
+        if name
+    )
+    for key, count in sorted(wanted.items()):
+        claim, limit = find(view, ResourceClaim, key[2], key[1]), consumer_limit(gates)
+        if claim and 0 < (room := limit - len(claim.status.reserved_for)) < count:
+            yield f"{count:,} pods want {describe_key(key)}, which has room for {room}: see --schedule"
 
 
 def gate_notes(names: Iterable[str], gates: FeatureGates) -> Iterator[str]:

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from dra_core.cli.advice import gate_behind
 from dra_core.cli.simulation import Simulation
 from dra_core.cli.terminal import Page, Styled, counted
 from dra_core.core.gates.drop import Dropped
@@ -48,8 +47,8 @@ def add_troubles(page: Page, result: Simulation) -> None:
     _add_reasons(page, "Refused", "bold red", [(each.object, str(each.code), each.message) for each in result.refused])
     waits = []
     for obj, why in result.blocked:
-        gate = gate_behind(why)
-        waits.append((obj, why.code, why.message + (f" ({gate})" if gate and gate not in why.message else "")))
+        unnamed = why.gate and why.gate not in why.message
+        waits.append((obj, why.code, f"{why.message} ({why.gate})" if unnamed else why.message))
     _add_reasons(page, "Waiting", "bold yellow", waits)
     add_notes(page, result.notes)
 

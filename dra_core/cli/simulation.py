@@ -89,7 +89,7 @@ class Simulation:
                 for each in self.refused
             ],
             "blocked": [
-                record(obj.key, code=why.code, message=why.message, entry=why.entry, gate=advice.gate_behind(why))
+                record(obj.key, code=why.code, message=why.message, entry=why.entry, gate=why.gate)
                 for obj, why in self.blocked
             ],
             "dropped": [record(key, path=each.path, gate=each.gate) for key, each in self.dropped],
@@ -204,8 +204,9 @@ class Simulation:
         if self.claims_to_come:
             pods = counted(len(self.claims_to_come), "pod")
             notes.append(f"The scheduler will make a claim for the extended resources of {pods}: see --schedule")
+        notes += advice.crowded_claims(self._pending(), self.cluster.view, self.gates)
         notes += advice.passed_over([obj for obj in inputs.new if obj.key[0] not in _RANKS])
-        gates = {each.gate for _, each in self.dropped} | {advice.gate_behind(why) for _, why in self.blocked}
+        gates = {each.gate for _, each in self.dropped} | {why.gate for _, why in self.blocked}
         if any(obj.key[0] in ("PodGroup", "Workload") for obj in inputs.new):
             gates.add("GenericWorkload")
         notes += advice.gate_notes(filter(None, gates), self.gates)

@@ -147,12 +147,14 @@ class Blocked:
         message: The cause in a sentence.
         entry: The entry of `spec.resourceClaims` that is held up, if it is one.
         awaits: The key of the object whose change could end the wait, if there is one.
+        gate: The feature gate that is off, if that is the cause.
     """
 
     code: str
     message: str
     entry: str | None = None
     awaits: Key | None = None
+    gate: str | None = None
 
     def __str__(self) -> str:
         return self.message

@@ -171,3 +171,9 @@ def test_many_large_namespaces_get_a_row_each():
     ran = run("plan", *claims)
     assert "n9 0 30 0 0" in ran.words
     assert len(ran.out.splitlines()) < 20
+
+
+def test_a_claim_that_too_many_pods_want_is_noted_before_any_is_scheduled():
+    note = "300 pods want ResourceClaim default/shared-gpu, which has room for 256"
+    assert note in run("plan", EXAMPLES / "waiting.yaml").out
+    assert "pods want" not in run("plan", EXAMPLES / "waiting.yaml", "--schedule").out

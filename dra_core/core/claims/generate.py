@@ -109,8 +109,8 @@ def _create(
     template = find(view, ResourceClaimTemplate, template_name, namespace)
     if template is None:
         return reasons.template_not_found(owner, entry.name, template_key)
-    if disabled := _disabled_feature(template, gates):
-        return reasons.template_needs_gate(owner, entry.name, template_key, disabled)
+    if gate := _lacking_gate(template, gates):
+        return reasons.template_needs_gate(owner, entry.name, template_key, gate)
 
     annotations = template.spec.metadata.annotations
     if gates.minor <= LAST_WITH_FIXED_NAMES:
@@ -138,13 +138,13 @@ def _create(
     )
 
 
-def _disabled_feature(template: ResourceClaimTemplate, gates: FeatureGates) -> str | None:
+def _lacking_gate(template: ResourceClaimTemplate, gates: FeatureGates) -> str | None:
     """The server would drop these silently from the claim, and the pod would get less than it asked for."""
     requests = template.spec.spec.devices.requests
     if not gates.enabled("DRAAdminAccess") and any(r.exactly and r.exactly.admin_access for r in requests):
-        return "admin access is requested"
+        return "DRAAdminAccess"
     if not gates.enabled("DRAPrioritizedList") and any(r.first_available for r in requests):
-        return "template includes a prioritized list of subrequests"
+        return "DRAPrioritizedList"
     return None
 
 

@@ -10,9 +10,16 @@ from dra_core.model.pod import Pod
 CREATION_FAILURES = frozenset({"TemplateNotFound", "FeatureDisabled", "QuotaExceeded", "ClaimRefused"})
 """The codes whose message is that of upstream's `FailedResourceClaimCreation` event."""
 
+_GATED_REQUESTS = {
+    "DRAAdminAccess": "admin access is requested",
+    "DRAPrioritizedList": "template includes a prioritized list of subrequests",
+}
 
-def _creation_failure(code: str, owner: Object, entry: str, cause: str, awaits: Key | None) -> Blocked:
-    return Blocked(code, f"{owner.kind}ResourceClaim {entry}: {cause}", entry, awaits)
+
+def _creation_failure(
+    code: str, owner: Object, entry: str, cause: str, awaits: Key | None, gate: str | None = None
+) -> Blocked:
+    return Blocked(code, f"{owner.kind}ResourceClaim {entry}: {cause}", entry, awaits, gate)
 
 
 def template_not_found(owner: Object, entry: str, template: Key) -> Blocked:
@@ -21,13 +28,14 @@ def template_not_found(owner: Object, entry: str, template: Key) -> Blocked:
     return _creation_failure("TemplateNotFound", owner, entry, cause, template)
 
 
-def template_needs_gate(owner: Object, entry: str, template: Key, what: str) -> Blocked:
-    return _creation_failure("FeatureDisabled", owner, entry, f"{what}, but the feature is disabled", template)
+def template_needs_gate(owner: Object, entry: str, template: Key, gate: str) -> Blocked:
+    cause = f"{_GATED_REQUESTS[gate]}, but the feature is disabled"
+    return _creation_failure("FeatureDisabled", owner, entry, cause, template, gate)
 
 
 def group_claims_disabled(pod: Pod, entry: str) -> Blocked:
     cause = f"claim {entry} is a PodGroup claim but the DRAWorkloadResourceClaims feature is disabled"
-    return _creation_failure("FeatureDisabled", pod, entry, cause, None)
+    return _creation_failure("FeatureDisabled", pod, entry, cause, None, "DRAWorkloadResourceClaims")
 
 
 def refused(owner: Object, action: Action, error: ApiError) -> Blocked:
@@ -41,7 +49,7 @@ def refused(owner: Object, action: Action, error: ApiError) -> Blocked:
 
 
 def gate_off(gate: str, effect: str) -> Blocked:
-    return Blocked("GateOff", f"the feature gate {gate} is off, so {effect}")
+    return Blocked("GateOff", f"the feature gate {gate} is off, so {effect}", gate=gate)
 
 
 def group_not_found(group: Key) -> Blocked:
