@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from dra_core.cluster.scheduler import Placement
     from dra_core.controller.apply import apply, apply_async
     from dra_core.controller.controller import Controller
+    from dra_core.controller.dry_run import DryRunApi
     from dra_core.controller.reconciler import Outcome
     from dra_core.core.claims.reconcile import reconcile
     from dra_core.core.claims.reserve import reserve
@@ -62,6 +63,7 @@ _HOMES = {
     "cluster.scheduler": "Placement",
     "controller.apply": "apply apply_async",
     "controller.controller": "Controller",
+    "controller.dry_run": "DryRunApi",
     "controller.reconciler": "Outcome",
     "core.claims.reconcile": "reconcile",
     "core.claims.reserve": "reserve",
@@ -109,6 +111,7 @@ __all__ = [
     "DraWarning",
     "DropResult",
     "Dropped",
+    "DryRunApi",
     "FeatureGates",
     "Forbidden",
     "GateError",

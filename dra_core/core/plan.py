@@ -110,6 +110,7 @@ class Create(Action):
     template: Key | None = field(default=None, kw_only=True)
 
     def request(self, resource_version: str | None = None) -> Request:
+        """A POST. A new object has no version, so `resource_version` is ignored."""
         kind, namespace, _ = self.object.key
         return Request("POST", url_path(self.object.api_version, kind, namespace), JSON, to_manifest(self.object))
 
@@ -122,6 +123,7 @@ class Patch(Action):
     subresource: str | None = field(default=None, kw_only=True)
 
     def request(self, resource_version: str | None = None) -> Request:
+        """A JSON merge patch of what differs, with the preconditions in its `metadata`."""
         part = self.subresource or "metadata"
         body = {part: merge_diff(unstructure(getattr(self.before, part)), unstructure(getattr(self.object, part)))}
         body["metadata"] = body.get("metadata", {}) | self.preconditions(resource_version)
@@ -134,6 +136,7 @@ class Delete(Action):
     """Deletes `object`."""
 
     def request(self, resource_version: str | None = None) -> Request:
+        """A DELETE, with the preconditions in its `DeleteOptions`."""
         options = {"apiVersion": "v1", "kind": "DeleteOptions", "preconditions": self.preconditions(resource_version)}
         return Request("DELETE", url_path(self.object.api_version, *self.object.key), JSON, options)
 

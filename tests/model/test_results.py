@@ -1,0 +1,41 @@
+"""What decisions return is plain data: it compares, hashes and survives pickle."""
+
+import pickle
+from typing import get_args
+
+import dra_core
+from dra_core import Dropped, FeatureGates, Key, Quantity, QuotaLine, QuotaVerdict
+from dra_core.pods import RESET_RULES, ResetRule
+from tests.support.manifests import GATES, claim, pod, quota, settled, template
+
+
+def assert_is_value(result, expected):
+    copy = pickle.loads(pickle.dumps(result))
+    assert result == copy == expected
+    assert hash(result) == hash(copy)
+
+
+def test_a_verdict():
+    verdict = dra_core.check_quota(claim(), settled(quota(claims=2)).view, GATES)
+    line = QuotaLine("q", "count/resourceclaims.resource.k8s.io", Quantity(1), Quantity(0), Quantity(2))
+    assert_is_value(verdict, QuotaVerdict((line,)))
+
+
+def test_a_dropped_field():
+    result = dra_core.drop_disabled_fields(pod(claims={"a": "c"}), FeatureGates.for_version("1.33"))
+    assert_is_value(result.dropped, (Dropped("spec.resourceClaims", "DynamicResourceAllocation"),))
+
+
+def test_a_plan():
+    arguments = pod("p", {"a": "t", "b": "absent"}), dra_core.Snapshot([template()]), GATES
+    assert_is_value(dra_core.reconcile(*arguments), dra_core.reconcile(*arguments))
+
+
+def test_a_reset_rule():
+    assert_is_value(RESET_RULES["create"], ResetRule(("status",)))
+
+
+def test_a_key():
+    key = dra_core.from_manifest(pod()).key
+    assert_is_value(key, ("Pod", "default", "p"))
+    assert tuple(map(type, key)) == get_args(Key)
