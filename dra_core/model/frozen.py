@@ -1,7 +1,7 @@
 """Immutable JSON: the form in which objects carry the fields that no decision reads."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from datetime import date, datetime
 from typing import Any, NoReturn, TypeVar
 
@@ -11,6 +11,11 @@ V = TypeVar("V")
 
 MAX_DEPTH = 100
 """How deeply the values of a manifest may nest."""
+
+MAX_VALUES = 1_000_000
+"""How many values carried JSON may hold, which is more than a server can store. A shared part counts at each use."""
+
+_MAX_BITS = 1024  # The server reads a number that is too large for 64 bits as a float, and refuses a larger one.
 
 
 class FrozenDict(dict[str, V]):
@@ -61,28 +66,38 @@ def format_path(path: tuple[str | int, ...]) -> str:
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
 
 
-def freeze(value: Any, depth: int = 0) -> Any:
+def freeze(value: Any, depth: int = 0, seen: list[int] | None = None) -> Any:
     """A deep, immutable copy of JSON data. The dates that YAML libraries produce become text again."""
     if type(value) is str or value is None or type(value) is FrozenDict or value is NO_ITEMS:
         return value
     if isinstance(value, dict | list | tuple | Mapping):
-        return _freeze_container(value, depth)
-    if isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
+        return _freeze_container(value, depth, seen or [0])
+    if isinstance(value, str) or (isinstance(value, int) and value.bit_length() <= _MAX_BITS):
+        return value
+    if isinstance(value, float) and math.isfinite(value):
         return value
     if isinstance(value, date):
         return format_time(value) if isinstance(value, datetime) else value.isoformat()
     raise FieldError(f"{describe(value)} cannot be written as JSON")
 
 
-def _freeze_container(value: Any, depth: int) -> Any:
+def check_extent(container: Sized, depth: int, seen: list[int]) -> None:
+    """Ends a walk through data that is cyclic, or that YAML aliases blow up. `seen[0]` is the count of its values."""
+    seen[0] += len(container)
     if depth >= MAX_DEPTH:
         raise FieldError(f"nested more than {MAX_DEPTH} levels deep")
+    if seen[0] > MAX_VALUES:
+        raise FieldError(f"expands to more than {MAX_VALUES:,} values")
+
+
+def _freeze_container(value: Any, depth: int, seen: list[int]) -> Any:
+    check_extent(value, depth, seen)
     is_list = isinstance(value, list | tuple)
     frozen: dict[Any, Any] = {}
     for key, item in enumerate(value) if is_list else value.items():
         step = key if is_list or type(key) is str else text_key(key)
         try:
-            frozen[step] = item if type(item) is str else freeze(item, depth + 1)
+            frozen[step] = item if type(item) is str else freeze(item, depth + 1, seen)
         except FieldError as error:
             raise error.under(step) from None
     return tuple(frozen.values()) if is_list else FrozenDict(frozen)
@@ -92,7 +107,7 @@ def text_key(key: object) -> str:
     """A mapping's key as JSON has it. YAML also allows numbers and booleans, which kubectl turns into text."""
     if isinstance(key, bool):
         return str(key).lower()
-    if isinstance(key, str | int | float):
+    if isinstance(key, str | float) or (isinstance(key, int) and key.bit_length() <= _MAX_BITS):
         return str(key)
     raise FieldError(f"a key must be a string, got {describe(key)}")
 

@@ -48,6 +48,11 @@ class ObjectMeta(Node):
                 return owner
         return None
 
+    @property
+    def next_generation(self) -> int:
+        """It stops at the largest integer that a manifest can hold, so that what is stored can be read again."""
+        return min((self.generation or 0) + 1, 2**63 - 1)
+
 
 class Object(Node):
     """Any Kubernetes object: deeply immutable, comparable, hashable and picklable.

@@ -3,17 +3,28 @@
 from collections.abc import Mapping
 from typing import Any
 
+from dra_core.errors import ManifestError
+from dra_core.model.frozen import FieldError, check_extent
+
 
 def merge(target: Any, patch: Any) -> Any:
-    """`target` with `patch` merged in. Neither is changed."""
+    """`target` with `patch` merged in. Neither is changed. Raises ManifestError for a patch without end."""
+    try:
+        return _merge(target, patch, 0, [0])
+    except FieldError as error:
+        raise ManifestError(f"the patch cannot be read: {error.cause}") from None
+
+
+def _merge(target: Any, patch: Any, depth: int, seen: list[int]) -> Any:
     if not isinstance(patch, Mapping):
         return patch
+    check_extent(patch, depth, seen)
     merged = dict(target) if isinstance(target, Mapping) else {}
     for key, value in patch.items():
         if value is None:
             merged.pop(key, None)
         else:
-            merged[key] = merge(merged.get(key), value)
+            merged[key] = _merge(merged.get(key), value, depth + 1, seen)
     return merged
 
 
