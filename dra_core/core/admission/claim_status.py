@@ -32,6 +32,7 @@ from dra_core.model.claim import (
 from dra_core.model.frozen import NO_ITEMS
 from dra_core.model.node import evolve
 
+_RESULTS = "status.allocation.devices.results"
 _POOL = Form(
     re.compile(rf"{SUBDOMAIN.pattern.pattern}(?:/{SUBDOMAIN.pattern.pattern})*"),
     253,
@@ -55,6 +56,8 @@ def check_status(claim: ResourceClaim, old: ResourceClaim, view: View, gates: Fe
     if status.allocation is not None and before.allocation is not None:
         if not same(status.allocation, before.allocation):
             yield immutable("status.allocation")
+            if not any(result.admin_access for result in before.allocation.devices.results):
+                yield from _check_admin_results(claim, status.allocation.devices.results, view, gates)
     elif status.allocation is not None and claim.api_version not in CLASSIC_VERSIONS:
         yield from _check_results(claim, status.allocation.devices.results, view, gates)
     if status.devices:
@@ -80,15 +83,22 @@ def _check_consumers(claim: ResourceClaim, old: ResourceClaim, gates: FeatureGat
 def _check_results(
     claim: ResourceClaim, results: tuple[AllocatedDevice, ...], view: View, gates: FeatureGates
 ) -> Causes:
-    path, known, admin_seen = "status.allocation.devices.results", references(claim.spec.devices), False
+    path, known = _RESULTS, references(claim.spec.devices)
     if len(results) > MAX_DEVICES:
         yield too_many(path, len(results), MAX_DEVICES)
     for i, result in enumerate(results):
         yield from check_reference(result.request, known, f"{path}[{i}].request")
         yield from _check_device(result, f"{path}[{i}]")
-        if result.admin_access and not admin_seen:
-            admin_seen = True
-            yield from check_admin_label(f"{path}[{i}].adminAccess", claim.key[1], view, gates)
+    yield from _check_admin_results(claim, results, view, gates)
+
+
+def _check_admin_results(
+    claim: ResourceClaim, results: tuple[AllocatedDevice, ...], view: View, gates: FeatureGates
+) -> Causes:
+    for i, result in enumerate(results):
+        if result.admin_access:
+            yield from check_admin_label(f"{_RESULTS}[{i}].adminAccess", claim.key[1], view, gates)
+            return
 
 
 def _check_devices(status: ResourceClaimStatus) -> Causes:

@@ -26,7 +26,7 @@ _STRATEGIES: dict[str, Strategy[Any]] = {
 }
 _CARRIED = CarriedStrategy()
 _NAME_FORMS = dict.fromkeys(_STRATEGIES, SUBDOMAIN) | {"Namespace": LABEL}
-_PREFIX_CHECKED_ON_UPDATE = ("Pod", "ResourceClaim", "ResourceClaimTemplate")
+_PREFIX_CHECKED_ON_UPDATE = ("Pod", "ResourceClaim", "ResourceClaimTemplate", "DeviceClass")
 
 
 def require_served(kind: str, subresource: str, gates: FeatureGates) -> None:
