@@ -188,3 +188,15 @@ def test_a_plan_reads_well():
         'PodResourceClaim b: resource claim template "absent": '
         'resourceclaimtemplate.resource.k8s.io "absent" not found>)'
     )
+
+
+def test_a_consumer_whose_name_no_pod_can_have_is_released_without_a_request_for_it():
+    status, _ = reconcile(held_claim("c", consumer("a/exec", "1")), Snapshot(), GATES).actions
+    assert (status.object.status.reserved_for, status.conditions) == ((), ())
+
+
+def test_a_pod_in_the_instant_of_its_deletion_does_not_take_a_claim_from_other_owners():
+    vanishing = pod("p", uid="1", deletionTimestamp="2026-01-01T00:00:00Z", deletionGracePeriodSeconds=0)
+    owners = [owner("p", "1"), owner("q", "2") | {"controller": False}]
+    assert not reconcile(claim(ownerReferences=owners), Snapshot([vanishing]), GATES)
+    assert reconcile(claim(ownerReferences=owners[:1]), Snapshot([vanishing]), GATES)

@@ -1,7 +1,6 @@
 import pytest
 
-from dra_core import Cluster, Conflict, Controller, NotFound
-from dra_core.controller.dry_run import DryRunApi
+from dra_core import Cluster, Conflict, Controller, DryRunApi, NotFound
 from tests.support.running import claim, pod, template
 
 

@@ -30,7 +30,7 @@ SAFEGUARDS = {
     "the live check": (import_module("dra_core.controller.apply"), "_holds", lambda *_: True, "lost its reservation"),
     "the preconditions": (Action, "preconditions", lambda *_: {}, "lost its reservation|lost the devices"),
     "the fixed suffix": (
-        import_module("dra_core.core.claims.generate"),
+        import_module("dra_core.core.claims.names"),
         "candidate_names",
         changing_names(),
         "two claims",

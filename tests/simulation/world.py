@@ -7,9 +7,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import dra_core
-from dra_core import ApiError, Cluster, FeatureGates, ResourceQuota, Snapshot
-from dra_core.core.garbage import collect
-from dra_core.core.quota.recount import recounted
+from dra_core import ApiError, Cluster, FeatureGates
 from dra_core.testing import check_invariants
 from tests.simulation import users
 from tests.simulation.history import History
@@ -46,7 +44,7 @@ class World:
         self.random, self.counts, self.depth = random.Random(seed), Counter(), 0
         self.fault_rate = self.random.choice([0.01, 0.03, 0.08])
         self.history = History(store)
-        self.cluster = Cluster(self.history, GATES, clock=lambda: 0)
+        self.start_server(GATES)
         shared = NEARLY_FULL if self.random.random() < 0.05 else claim("shared")
         self.cluster.load([template("t"), template("u"), shared])
         self.cluster.create(group("g", {"x": "t"}))
@@ -56,7 +54,7 @@ class World:
         for _ in range(STEPS):
             self.step()
             if self.fault("other gates", 0.004):
-                self.cluster = Cluster(self.history, self.random.choice(OTHER_GATES), clock=lambda: 0)
+                self.start_server(self.random.choice(OTHER_GATES))
                 for replica in self.replicas:
                     replica.restart()
         self.fault_rate = 0
@@ -107,22 +105,17 @@ class World:
         elif roll < 0.97:
             replica.relist(self.random.choice(KINDS))
         else:
-            self.other_controllers()
+            self.cluster.settle()
 
-    def other_controllers(self):
-        """The garbage collector and the quota recount. `Cluster.settle` would do the claim controller's work too."""
-        for key in [*self.history.objects]:
-            if obj := self.history.objects.get(key):
-                dra_core.apply(collect(obj, self.cluster.view, ()), self.cluster)
-        for quota in self.history.of(ResourceQuota):
-            objects = self.cluster.dump()
-            self.cluster.update(recounted(quota, objects, Snapshot(objects), self.cluster.gates), "status")
+    def start_server(self, gates):
+        """Its `settle` is the garbage collector and the quota recount. Claims are left to the replicas."""
+        self.cluster = Cluster(self.history, gates, clock=lambda: 0, claim_controller=False)
 
     def calm_down(self):
         """Only what is due, or failed, gets a turn: a missed wake-up leaves work for the second pass to find."""
         for _ in range(50):
             revision = len(self.history.commits)
-            self.other_controllers()
+            self.cluster.settle()
             for replica in self.replicas:
                 for kind in KINDS:
                     replica.receive(kind)

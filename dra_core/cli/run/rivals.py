@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from dra_core.controller.reconciler import Outcome
-from dra_core.core.claims.names import ENTRY_ANNOTATION, candidate_names, claim_prefix
+from dra_core.core.claims.names import ENTRY_ANNOTATION, claim_names
 from dra_core.model.claim import ResourceClaim
 from dra_core.model.meta import Object, describe_key
 
@@ -32,7 +32,7 @@ class RivalDetector:
         owner, entry = meta.controller, meta.annotations.get(ENTRY_ANNOTATION)
         if not owner or not entry:
             return
-        ours = candidate_names(claim_prefix(owner.name, entry), f"{owner.uid}/{entry}")
+        ours = claim_names(owner.name, owner.uid, entry)
         if meta.name not in islice(ours, _ATTEMPTS):
             self._inherited = None
             log.warning(

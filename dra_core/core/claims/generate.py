@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from dra_core.core.claims import reasons
-from dra_core.core.claims.names import ENTRY_ANNOTATION, candidate_names, claim_prefix
+from dra_core.core.claims.names import ENTRY_ANNOTATION, claim_names, claim_prefix
 from dra_core.core.claims.resolve import (
     LAST_WITH_FIXED_NAMES,
     Owner,
@@ -120,7 +120,7 @@ def _create(
     else:
         annotations = FrozenDict({**annotations, ENTRY_ANNOTATION: entry.name})
         prefix = claim_prefix(owner.metadata.name, entry.name)
-        for name in candidate_names(prefix, f"{owner.metadata.uid}/{entry.name}"):
+        for name in claim_names(owner.metadata.name, owner.metadata.uid, entry.name):
             if name not in taken and view.get("ResourceClaim", name, namespace) is None:
                 break
     metadata = make(

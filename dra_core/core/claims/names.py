@@ -26,6 +26,11 @@ def claim_prefix(owner: str, entry: str) -> str:
     return f"{head}-{entry[: len(entry) * _MAX_CLAIM_PREFIX // length]}"
 
 
+def claim_names(owner: str, uid: str, entry: str) -> Iterator[str]:
+    """The names to try for the claim of one entry of one pod or group."""
+    return candidate_names(claim_prefix(owner, entry), f"{uid}/{entry}")
+
+
 def candidate_names(prefix: str, seed: str) -> Iterator[str]:
     """The names to try in turn. Everyone who knows the seed tries the same ones, so only one create can succeed."""
     for attempt in count():

@@ -1,6 +1,7 @@
 """The end of a claim's use: stale consumers go, then the allocation, the finalizer, and a generated claim itself."""
 
 from dra_core.core.admission.deletion import is_finalized
+from dra_core.core.admission.fields import SUBDOMAIN
 from dra_core.core.claims import reasons
 from dra_core.core.claims.names import CLAIM_FINALIZER
 from dra_core.core.claims.reserve import consumer_kind
@@ -54,7 +55,8 @@ def _sort_consumers(
         namespace = claim.key[1]
         holder = view.get(kind, consumer.name, namespace)
         if holder is None or holder.metadata.uid != consumer.uid:
-            conditions.append(Gone(KINDS[kind].newest(gates.minor), (kind, namespace, consumer.name), consumer.uid))
+            if SUBDOMAIN.fits(consumer.name):  # No object has any other name, and a GET of `a/exec` is not harmless.
+                conditions.append(Gone(KINDS[kind].newest(gates.minor), (kind, namespace, consumer.name), consumer.uid))
             stale.append(consumer)
         elif isinstance(holder, Pod) and is_done(holder):
             stale.append(consumer)
