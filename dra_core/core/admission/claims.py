@@ -84,7 +84,7 @@ class DeviceClassStrategy(Strategy[DeviceClass]):
     ) -> DeviceClass:
         if old is not None and same(new.spec, old.spec):
             return new
-        generation = 1 if old is None else (old.metadata.generation or 0) + 1
+        generation = 1 if old is None else old.metadata.next_generation
         return evolve(new, metadata=evolve(new.metadata, generation=generation))
 
     def validate(
