@@ -6,15 +6,17 @@ from typing import Any
 
 from dra_core.cluster.state import State
 from dra_core.core.admission.deletion import after_delete, is_finalized
+from dra_core.core.admission.fields import invalid
 from dra_core.core.admission.pipeline import admit, require_served
 from dra_core.core.admission.pod.binding import bind_pod, require_target
 from dra_core.core.claims.names import candidate_names
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.plan import Action, Create, Patch, Plan
 from dra_core.core.quota.check import charge_quotas
-from dra_core.errors import AlreadyExists, ApiError, BadRequest, Conflict, NotFound
+from dra_core.errors import AlreadyExists, ApiError, BadRequest, Conflict, Invalid, NotFound
 from dra_core.model.clock import Instant, Timestamp, format_time, to_seconds
 from dra_core.model.codec import from_manifest, to_manifest
+from dra_core.model.frozen import describe
 from dra_core.model.kinds import kind_info
 from dra_core.model.meta import Key, Object, describe_key, with_metadata
 from dra_core.model.patch import merge
@@ -69,6 +71,8 @@ class Server:
     def named(self, obj: Object) -> Key:
         """The key of a new object, with a name made from its `generateName` if it has none."""
         key = kind, namespace, name = obj.key
+        if not (kind.isascii() and namespace.isascii() and name and name.isascii()):
+            _require_unicode(obj)
         if name or not (prefix := obj.metadata.generate_name):
             return key
         names = candidate_names(prefix, f"{self.state.revision}/{namespace}/{prefix}")
@@ -111,9 +115,11 @@ class Server:
         return self.store(key, obj)
 
     def delete(self, key: Key, grace: int | None, uid: str | None = None, version: str | None = None) -> Object | None:
+        if grace is not None and not (type(grace) is int and -(2**63) <= grace < 2**63):
+            raise BadRequest(f"grace_period_seconds: expected an integer of at most 64 bits, got {describe(grace)}")
         old = self.get(key)
         _check_preconditions(old, uid, version)
-        left = after_delete(old, grace, self.now())
+        left = after_delete(old, grace, self.now(), self.gates)
         if left is None:
             self.state.put(key, None)
         return left if left is None or left is old else self.store(key, left)
@@ -152,6 +158,14 @@ class Server:
         if not self.index.list("ResourceQuota", key[1]):
             return ()
         return charge_quotas(new, old, subresource, self.index, self.gates, self.now())
+
+
+def _require_unicode(obj: Object) -> None:
+    """A `str` can hold half of a surrogate pair, which no store can write as part of a key."""
+    for path, text in zip(("kind", "metadata.namespace", "metadata.name"), obj.key, strict=True):
+        text = text or (obj.metadata.generate_name if path == "metadata.name" else "")
+        if text != text.encode(errors="replace").decode():
+            raise Invalid.of(obj.kind, obj.metadata.name, [invalid(path, text, "must be valid Unicode")])
 
 
 def _check_preconditions(stored: Object, uid: str | None, version: str | None) -> None:

@@ -1,5 +1,6 @@
 """Graceful deletion and finalizers."""
 
+from dra_core.core.gates.features import FeatureGates
 from dra_core.model.clock import format_time, to_seconds
 from dra_core.model.meta import Object, with_metadata
 from dra_core.model.pod import Pod
@@ -7,7 +8,7 @@ from dra_core.model.pod import Pod
 _DEFAULT_POD_GRACE_SECONDS = 30
 
 
-def after_delete(obj: Object, requested: int | None, now: float) -> Object | None:
+def after_delete(obj: Object, requested: int | None, now: float, gates: FeatureGates) -> Object | None:
     """What a delete leaves: nothing, or the terminating object. Time alone never removes it."""
     meta = obj.metadata
     if requested is not None and requested < 0:
@@ -20,12 +21,14 @@ def after_delete(obj: Object, requested: int | None, now: float) -> Object | Non
             obj,
             deletion_timestamp=format_time(now + period),
             deletion_grace_period_seconds=period,
-            generation=meta.generation and meta.generation + 1,
+            generation=meta.generation and meta.next_generation,
         )
     period = meta.deletion_grace_period_seconds or 0
     if requested is not None and requested < period:
-        deadline = format_time(to_seconds(meta.deletion_timestamp) - period + requested)
-        obj = with_metadata(obj, deletion_timestamp=deadline, deletion_grace_period_seconds=requested)
+        deadline = to_seconds(meta.deletion_timestamp) - period + requested
+        if deadline < now and gates.minor >= 33:  # The deadline does not move into the past.
+            deadline, requested = now, min(requested, 1)
+        obj = with_metadata(obj, deletion_timestamp=format_time(deadline), deletion_grace_period_seconds=requested)
     return None if is_finalized(obj) else obj
 
 

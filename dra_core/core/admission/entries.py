@@ -23,7 +23,7 @@ def check_pod_entries(pod: Pod) -> Causes:
                         continue
                 if seen and (not use.request or "" in seen or use.request in seen):
                     yield duplicate(path, f"{use.name}/{use.request}".removesuffix("/"))
-                if use.request and not LABEL.fits(use.request):
+                if use.request and "" not in seen and not LABEL.fits(use.request):
                     yield LABEL.fault(f"{path}.request", use.request)
                 seen.add(use.request)
 

@@ -16,8 +16,9 @@ def qos_class(pod: Pod, gates: FeatureGates | None = None) -> str:
         requests, limits = holder.resources.requests, holder.resources.limits
         for name in CPU_AND_MEMORY:
             request, limit = requests.get(name), limits.get(name)
-            if limit or request:  # A zero amount counts as absent.
-                if not limit or (request is not limit and request != limit):
+            limited = limit is not None and limit > 0  # Any other amount counts as absent.
+            if limited or (request is not None and request > 0):
+                if not limited or (request is not limit and request != limit):
                     return BURSTABLE
                 asks = True
             else:

@@ -53,8 +53,13 @@ def counted_kinds(quota: ResourceQuota, view: View, gates: FeatureGates) -> list
 
 
 def with_status(quota: ResourceQuota, used: ResourceList) -> ResourceQuota:
-    """The quota with this usage and the limits of its spec. If neither changes in value, the stored spelling stays."""
+    """The quota with this usage and the limits of its spec. If neither changes in value, the stored spelling stays.
+
+    So does the stored usage of a name that is limited but not counted.
+    """
     hard = rounded(quota.spec.hard)
+    if len(used) < len(hard):
+        used = {**{name: amount for name, amount in quota.status.used.items() if name in hard}, **used}
     if quota.status.used == used and quota.status.hard == hard:
         return quota
     return evolve(quota, status=evolve(quota.status, hard=hard, used=FrozenDict(used)))

@@ -1,15 +1,19 @@
 """Validation of a spec in itself, whichever write brings it."""
 
 from dra_core.core.admission.entries import check_pod_entries
-from dra_core.core.admission.fields import Causes, duplicate, invalid, required
+from dra_core.core.admission.fields import Causes, duplicate, forbidden, invalid, required
 from dra_core.core.admission.pod.containers import check_container, check_init_resize_policy, under
 from dra_core.core.admission.pod.ephemeral import check_ephemeral_containers
+from dra_core.core.admission.pod.resize import is_static
 from dra_core.core.admission.pod.resources import check_resources
 from dra_core.core.admission.pod.scheduling import check_gate_names
 from dra_core.core.gates.features import FeatureGates
 from dra_core.model.pod import Container, Pod, PodSpec
 
 MAX_DEADLINE = 2**31 - 1
+
+WHOLE_POD = "[]"
+"""How the server spells the empty field path."""
 
 
 def check_spec(pod: Pod, stored: PodSpec | None, gates: FeatureGates) -> Causes:
@@ -25,6 +29,8 @@ def check_spec(pod: Pod, stored: PodSpec | None, gates: FeatureGates) -> Causes:
     if spec.ephemeral_containers:
         yield from check_ephemeral_containers(spec, gates)
     yield from check_pod_entries(pod)
+    if spec.resource_claims and is_static(pod):
+        yield forbidden(WHOLE_POD, "static pods do not support ResourceClaims")
     if spec.resources.requests or spec.resources.limits:
         yield from under("spec", check_resources(spec.resources))
     for name in spec.overhead:

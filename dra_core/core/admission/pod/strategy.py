@@ -9,7 +9,7 @@ from dra_core.core.admission.pod.ephemeral import check_only_added
 from dra_core.core.admission.pod.reset import reset_update
 from dra_core.core.admission.pod.resize import check_resize, is_static, proposes_resize, why_not_resizable
 from dra_core.core.admission.pod.scheduling import GATED
-from dra_core.core.admission.pod.spec import check_spec
+from dra_core.core.admission.pod.spec import WHOLE_POD, check_spec
 from dra_core.core.admission.pod.update import check_update, resizes_by_update
 from dra_core.core.admission.strategy import Strategy
 from dra_core.core.gates.features import FeatureGates
@@ -18,9 +18,6 @@ from dra_core.core.view import View
 from dra_core.model.frozen import NO_ITEMS
 from dra_core.model.node import blank, evolve
 from dra_core.model.pod import Pod, PodStatus
-
-_WHOLE_POD = "[]"
-"""How the server spells the empty field path."""
 
 _NO_STATUS = blank(PodStatus)
 
@@ -68,7 +65,7 @@ class PodStrategy(Strategy[Pod]):
         stored = default_spec(old.spec, gates)
         if gates.minor >= 33:
             if not same(new.spec, stored):
-                return evolve(new, metadata=evolve(new.metadata, generation=(old.metadata.generation or 0) + 1))
+                return evolve(new, metadata=evolve(new.metadata, generation=old.metadata.next_generation))
         elif (subresource == "resize" or resizes_by_update(gates)) and proposes_resize(new, stored, gates.minor):
             return evolve(new, status=evolve(new.status, resize="Proposed"))
         return new
@@ -123,12 +120,12 @@ def _check_change(new: Pod, old: Pod, subresource: str | None, gates: FeatureGat
     """A refusal of the whole pod comes alone. Otherwise the new spec is checked in itself, and then the change."""
     if subresource == "resize":
         if refusal := why_not_resizable(new, old, gates):
-            yield forbidden(_WHOLE_POD, refusal)
+            yield forbidden(WHOLE_POD, refusal)
             return
         faults = check_resize(new, old, gates)
     elif subresource == "ephemeralcontainers":
         if is_static(old) and gates.minor >= 26:
-            yield forbidden(_WHOLE_POD, "static pods do not support ephemeral containers")
+            yield forbidden(WHOLE_POD, "static pods do not support ephemeral containers")
             return
         faults = check_only_added(new.spec, old.spec)
     elif same(new.spec, old.spec):
