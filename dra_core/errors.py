@@ -1,6 +1,9 @@
 """Every exception of the library. Refusals mirror the `Status` objects of a Kubernetes API server."""
 
+import json
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from http import HTTPStatus
 from typing import Any, NamedTuple
 
 
@@ -84,6 +87,18 @@ class ApiError(DraError):
         return error
 
 
+def refusal_in(code: int, body: bytes | str, request: str) -> ApiError:
+    """The error in an HTTP reply. An overloaded server, or a proxy before it, answers in plain text or HTML."""
+    with suppress(ValueError, TypeError, AttributeError, RecursionError):
+        status = json.loads(body)
+        if status.get("kind") == "Status":
+            return ApiError.from_status(status | {"code": code})
+    text = body[:200] if isinstance(body, str) else body[:200].decode(errors="replace")
+    reason = next((known.phrase.replace(" ", "") for known in HTTPStatus if known == code), "")
+    message = f"{request} was answered with {code}: {' '.join(text.split())!r}"
+    return ApiError.from_status({"code": code, "reason": reason, "message": message})
+
+
 class BadRequest(ApiError):
     """400: the request cannot be understood."""
 
@@ -104,6 +119,10 @@ class NotFound(ApiError):
     """404: there is no such object or subresource."""
 
     code, reason = 404, "NotFound"
+
+
+class NotServed(NotFound):
+    """404: the server lacks the kind itself. That says nothing of whether an object of it exists."""
 
 
 class Conflict(ApiError):

@@ -163,9 +163,7 @@ class Simulation:
 
     def _pending(self) -> list[Pod]:
         return [
-            pod
-            for pod in self.cluster.list(Pod)
-            if not (pod.spec.node_name or pod.finished or pod.metadata.deletion_timestamp or pod.key in self._hidden)
+            pod for pod in self.cluster.list(Pod) if not (pod.spec.node_name or pod.ending or pod.key in self._hidden)
         ]
 
     def _with_extended_resources(self) -> set[Key]:

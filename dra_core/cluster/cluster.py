@@ -55,10 +55,10 @@ class Cluster:
         claim_controller: bool = True,
     ) -> None:
         self._lock, self._index, self._feed = RLock(), Index(), Feed()
-        self._state = State(MemoryStore() if store is None else store, self._index, self._note)
+        self._state = State(MemoryStore() if store is None else store, self._index, self._note, self._feed.deliver)
         gates = FeatureGates.newest() if gates is None else gates
         self._server = Server(self._state, gates, time.time if clock is None else clock)
-        self._settler = Settler(self._server, claim_controller)
+        self._settler, self._claim_controller = Settler(self._server, claim_controller), claim_controller
         self._state.catch_up()
 
     @property
@@ -195,7 +195,7 @@ class Cluster:
         """
         with self._lock:
             self._settler.settle()
-            while self._feed.pending and self._feed.deliver():
+            while self._feed.deliver():
                 self._settler.settle()
 
     def explain(self, kind: str | type[Object], name: str, namespace: str = "default") -> tuple[Blocked, ...]:
@@ -210,26 +210,26 @@ class Cluster:
 
         def forked() -> Cluster:
             store = memory_store_at(self._state.revision, {obj.key: obj for obj in self._index})
-            other = Cluster(store, self.gates if gates is None else gates, clock or self._server.clock)
+            other = Cluster(
+                store,
+                self.gates if gates is None else gates,
+                clock or self._server.clock,
+                claim_controller=self._claim_controller,
+            )
             other._settler.deleted.update(self._settler.deleted)
             return other
 
         return self._read(forked)
 
     def subscribe(self, callback: Callable[[Change], object]) -> Callable[[], None]:
-        """Calls `callback` with every later `Change`, in order, before the call that made it returns.
+        """Calls `callback` with every later `Change`, in order. Returns a function that ends the subscription.
 
-        The callback may use the cluster. Changes by others to a shared store arrive with the next call on this
-        cluster. Returns a function that ends the subscription.
+        A change is delivered before the call that made it returns; one by another cluster on the same store, at
+        the start of the next call on this one. The callback may use the cluster, and hears of its own writes once
+        it has returned. What it raises comes out of the call that made the change, which is stored all the same;
+        an `ApiError` comes wrapped in a `DraError`.
         """
-        token = object()
-        self._read(lambda: None)
-        self._feed.subscribers[token] = callback
-
-        def unsubscribe() -> None:
-            self._feed.subscribers.pop(token, None)
-
-        return unsubscribe
+        return self._read(self._feed.subscribe, callback)
 
     def watch(self, kind: str | type[Object], namespace: str | None = None, *, stop: Event) -> Iterator[Update]:
         """All objects of a kind, then every change to them, until `stop` is set. It is for `Controller`."""
@@ -242,21 +242,24 @@ class Cluster:
     def _read(self, look: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         with self._lock:
             self._state.catch_up()
-            if self._feed.pending and not self._state.writing:
-                self._feed.deliver()
+            self._deliver()
             return look(*args, **kwargs)
 
     def _write(self, decide: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         with self._lock:
+            self._deliver()
             result = self._state.transact(decide, *args, **kwargs)
-            if self._feed.pending:
-                self._feed.deliver()
+            self._deliver()
             return result
+
+    def _deliver(self) -> None:
+        if self._feed.subscribers and not self._state.writing:
+            self._feed.deliver()
 
     def _note(self, key: Key, old: Object | None, new: Object | None) -> None:
         self._settler.note(key, old, new)
         if self._feed.subscribers:
-            self._feed.pending.append(Change(key, old, new))
+            self._feed.add(Change(key, old, new))
 
     def _key(self, kind: str | type[Object], name: str, namespace: str) -> Key:
         kind = self._kind(kind)

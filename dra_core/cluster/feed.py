@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from threading import Event
 from typing import NamedTuple
 
+from dra_core.errors import ApiError, DraError
 from dra_core.model.meta import Key, Object
 from dra_core.protocols import Store, Update
 
@@ -19,35 +20,60 @@ class Change(NamedTuple):
     new: Object | None
 
 
+class _Subscriber:
+    def __init__(self, callback: Callable[[Change], object]) -> None:
+        self.callback, self.running = callback, False
+        self.unheard: deque[Change] = deque()
+
+
 class Feed:
-    """Holds changes back until the cluster is between two calls, so that a subscriber may call it in turn."""
+    """Holds changes back until the cluster is between two writes, so that a subscriber may call it in turn.
+
+    Each subscriber has its own queue. So when one of them writes, all the others are up to date before and after.
+    """
 
     def __init__(self) -> None:
-        self.subscribers: dict[object, Callable[[Change], object]] = {}
-        self.pending: deque[Change] = deque()
-        self._delivering = False
+        self.subscribers: list[_Subscriber] = []
+
+    def subscribe(self, callback: Callable[[Change], object]) -> Callable[[], None]:
+        subscriber = _Subscriber(callback)
+        self.subscribers = [*self.subscribers, subscriber]
+
+        def unsubscribe() -> None:
+            self.subscribers = [other for other in self.subscribers if other is not subscriber]
+            subscriber.unheard.clear()
+
+        return unsubscribe
+
+    def add(self, change: Change) -> None:
+        for subscriber in self.subscribers:
+            subscriber.unheard.append(change)
 
     def deliver(self) -> bool:
-        """In order, also when a subscriber writes. If one raises, the others still hear of that change.
-
-        Returns False, and leaves the work to the outer call, if a subscriber is running.
-        """
-        if self._delivering:
-            return False
-        self._delivering, failure = True, None
-        try:
-            while self.pending:
-                change = self.pending.popleft()
-                for subscriber in tuple(self.subscribers.values()):
-                    try:
-                        subscriber(change)
-                    except Exception as error:
-                        failure = failure or error
-        finally:
-            self._delivering = False
+        """Returns whether anyone heard anything. If one subscriber raises, the rest is still delivered."""
+        heard, failure = False, None
+        while waiting := [each for each in self.subscribers if each.unheard and not each.running]:
+            heard = True
+            for subscriber in waiting:
+                failure = _tell(subscriber) or failure
+        if isinstance(failure, ApiError):  # The caller must not take it for a refusal of its own write.
+            raise DraError(f"a subscriber failed, after the change was stored: {failure}") from failure
         if failure is not None:
             raise failure
-        return True
+        return heard
+
+
+def _tell(subscriber: _Subscriber) -> Exception | None:
+    if not subscriber.unheard:  # Another subscriber's call has delivered it meanwhile.
+        return None
+    subscriber.running = True
+    try:
+        subscriber.callback(subscriber.unheard.popleft())
+    except Exception as error:
+        return error
+    finally:
+        subscriber.running = False
+    return None
 
 
 def watch(store: Store, wanted: Callable[[Key], bool], stop: Event) -> Iterator[Update]:

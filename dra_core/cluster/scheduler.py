@@ -40,7 +40,7 @@ class Placement:
 def schedule(server: Server, settler: Settler, key: Key, node: str, allocate: Allocate | None) -> Placement:
     pod = server.get(key)
     assert isinstance(pod, Pod)
-    if pod.finished or pod.metadata.deletion_timestamp:
+    if pod.ending:
         return Placement(pod, (reasons.pod_ended(pod),))
     if pod.spec.scheduling_gates:
         return Placement(pod, (reasons.scheduling_gated(pod),))

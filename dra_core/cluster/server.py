@@ -7,13 +7,13 @@ from typing import Any
 from dra_core.cluster.state import State
 from dra_core.core.admission.deletion import after_delete, is_finalized
 from dra_core.core.admission.fields import invalid
-from dra_core.core.admission.pipeline import admit, require_served
+from dra_core.core.admission.pipeline import admit, check_preconditions, require_served
 from dra_core.core.admission.pod.binding import bind_pod, require_target
 from dra_core.core.claims.names import candidate_names
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.plan import Action, Create, Patch, Plan
 from dra_core.core.quota.check import charge_quotas
-from dra_core.errors import AlreadyExists, ApiError, BadRequest, Conflict, Invalid, NotFound
+from dra_core.errors import AlreadyExists, ApiError, BadRequest, Invalid, NotFound
 from dra_core.model.clock import Instant, Timestamp, format_time, to_seconds
 from dra_core.model.codec import from_manifest, to_manifest
 from dra_core.model.frozen import describe
@@ -91,7 +91,7 @@ class Server:
         if subresource:
             require_served(key[0], subresource, self.gates)
         old = self.get(key)
-        _check_preconditions(old, obj.metadata.uid, obj.metadata.resource_version)
+        check_preconditions(old, obj.metadata.uid, obj.metadata.resource_version)
         return self.replace(key, obj, old, subresource)
 
     def patch(self, key: Key, patch: Mapping[str, Any], subresource: str | None) -> Object:
@@ -118,7 +118,7 @@ class Server:
         if grace is not None and not (type(grace) is int and -(2**63) <= grace < 2**63):
             raise BadRequest(f"grace_period_seconds: expected an integer of at most 64 bits, got {describe(grace)}")
         old = self.get(key)
-        _check_preconditions(old, uid, version)
+        check_preconditions(old, uid, version)
         left = after_delete(old, grace, self.now(), self.gates)
         if left is None:
             self.state.put(key, None)
@@ -166,16 +166,3 @@ def _require_unicode(obj: Object) -> None:
         text = text or (obj.metadata.generate_name if path == "metadata.name" else "")
         if text != text.encode(errors="replace").decode():
             raise Invalid.of(obj.kind, obj.metadata.name, [invalid(path, text, "must be valid Unicode")])
-
-
-def _check_preconditions(stored: Object, uid: str | None, version: str | None) -> None:
-    meta = stored.metadata
-    if uid and uid != meta.uid:
-        cause = f"Precondition failed: UID in precondition: {uid}, UID in object meta: {meta.uid}"
-    elif version and version != meta.resource_version:
-        cause = "the object has been modified; please apply your changes to the latest version and try again"
-    else:
-        return
-    info = kind_info(stored.key[0])
-    message = f'Operation cannot be fulfilled on {info.resource} "{meta.name}": {cause}'
-    raise Conflict(message, kind=info.plural, name=meta.name)

@@ -18,11 +18,12 @@ class State:
     """The index of a store at one revision. The caller holds a lock.
 
     A transaction writes straight into the index, so that its later steps see its earlier ones, and keeps what
-    it replaced in order to undo. `listener` hears only of changes that are in the store.
+    it replaced in order to undo. `listener` hears only of changes that are in the store, and
+    `caught_up` is called once the changes of others are all taken in, before anything is decided on them.
     """
 
-    def __init__(self, store: Store, index: Index, listener: Listener) -> None:
-        self.store, self.index, self._listener = store, index, listener
+    def __init__(self, store: Store, index: Index, listener: Listener, caught_up: Callable[[], object]) -> None:
+        self.store, self.index, self._listener, self._caught_up = store, index, listener, caught_up
         self.revision = -1
         self.next_version = ""
         self._undo: dict[Key, Object | None] | None = None
@@ -44,6 +45,8 @@ class State:
         else:
             for changes in commits:
                 self._take_in(changes, self.revision + 1)
+        if commits is None or commits:
+            self._caught_up()
 
     def transact(self, decide: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         """Commits all that `decide` puts, or nothing if it raises. If another writer came first, decides again."""

@@ -54,7 +54,7 @@ class Agenda:
         if new is not None:
             if is_done(new) and not (old and is_done(old)):
                 self._wake_users(new.metadata.uid)
-            may_need_claims = new.spec.resource_claims and not new.finished and not new.metadata.deletion_timestamp
+            may_need_claims = new.spec.resource_claims and not new.ending
             if may_need_claims or new.metadata.owner_references or key in self._room:
                 self._wake(key)
         if old is not None and (group := old.active_group) and not (new and new.active_group):

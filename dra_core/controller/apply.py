@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Awaitable, Callable, Generator, Iterator
+from contextlib import suppress
 from typing import Any
 
-from dra_core.core.admission.deletion import is_finalized
+from dra_core.core.admission.deletion import lingers
 from dra_core.core.plan import Action, Condition, Create, Delete, Gone, Patch, Plan, Request
-from dra_core.errors import ApiError, Conflict, NotFound, Unavailable
+from dra_core.errors import Conflict, NotFound, NotServed, Unavailable, refusal_in
 from dra_core.model.codec import from_manifest
 from dra_core.model.meta import Key, Object
 from dra_core.protocols import Api
@@ -84,6 +85,8 @@ def _holds(condition: Condition, api: Api) -> bool:
     kind, namespace, name = condition.key
     try:
         return condition.holds(api.get(kind, name, namespace))
+    except NotServed:
+        raise
     except NotFound:
         return True
 
@@ -110,23 +113,15 @@ async def _holds_over_http(condition: Condition, send: Send) -> bool:
 
 async def _send_over_http(action: Action, version: str | None, send: Send) -> Object | None:
     data = await _exchange(action.request(version), send)
-    if not isinstance(action, Delete):
-        return from_manifest(data)
-    last = from_manifest(data)  # A Status, or the object as it last was, even if it is gone.
-    return last if last.metadata.deletion_timestamp and not is_finalized(last) else None
+    return None if isinstance(action, Delete) and not lingers(data) else from_manifest(data)
 
 
 async def _exchange(request: Request, send: Send) -> dict[str, Any]:
     code, body = await send(request)
-    try:
+    if code >= 400:
+        raise refusal_in(code, body, f"{request.method} {request.path}")
+    with suppress(ValueError, RecursionError):
         data = json.loads(body)
-    except (ValueError, RecursionError):
-        data = None
-    kind = data.get("kind") if isinstance(data, dict) else None
-    if kind and 200 <= code < 300:
-        return dict(data)
-    if kind == "Status":
-        raise ApiError.from_status(data | {"code": code})
-    text = body[:200] if isinstance(body, str) else body[:200].decode(errors="replace")
-    message = f"{request.method} {request.path} was answered with {code}: {text!r}"
-    raise Unavailable(message) if code < 400 else ApiError.from_status({"code": code, "message": message})
+        if code < 300 and isinstance(data, dict) and data.get("kind"):
+            return data
+    raise Unavailable(f"{request.method} {request.path} was answered with {code}: {body[:200]!r}")

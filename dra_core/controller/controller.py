@@ -8,7 +8,7 @@ from threading import Event, Thread
 from dra_core.controller.queue import WorkQueue
 from dra_core.controller.reconciler import REFUSALS, Outcome, Reconciler
 from dra_core.core.gates.features import FeatureGates
-from dra_core.errors import ApiError
+from dra_core.errors import ApiError, DraError
 from dra_core.model.codec import kind_name
 from dra_core.model.meta import Key, Object, describe_key
 from dra_core.protocols import Api, Update
@@ -78,7 +78,7 @@ class Controller:
             self._stopping.clear()
 
     def stop(self) -> None:
-        """Makes `run` return. It can be called from any thread."""
+        """Makes `run` return: the one under way, or else the next. It can be called from any thread."""
         self._stopping.set()
 
     def objects(self, kind: str | type[Object]) -> list[Object]:
@@ -88,7 +88,7 @@ class Controller:
     def settle(self) -> None:
         """Lists and reconciles, in the calling thread, until a whole pass has nothing to write.
 
-        A refused write is no error: its object waits.
+        A refused write is no error: its object waits. Lists are trusted, so a stale one can end it early.
 
         Raises:
             ApiError: Requests kept failing for another reason, and nothing changed in 25 passes.
@@ -133,7 +133,7 @@ class Controller:
                     reconciler.observe(kind, update)
                     filled.set()
             except Exception as error:
-                _log.warning("watching %s failed: %s", kind, error, exc_info=not isinstance(error, ApiError))
+                _log.warning("watching %s failed: %s", kind, error, exc_info=not isinstance(error, DraError))
             halt.wait(_REWATCH_SECONDS)
 
     def _work(self, reconciler: Reconciler, queue: WorkQueue) -> None:
@@ -142,8 +142,10 @@ class Controller:
             try:
                 outcome = self._sync(reconciler, key)
                 failed = outcome is not None and outcome.error is not None
-            except Exception:
-                _log.exception("reconciling %s failed", describe_key(key))
+            except Exception as error:
+                _log.error(
+                    "reconciling %s failed: %s", describe_key(key), error, exc_info=not isinstance(error, DraError)
+                )
             queue.done(key, failed=failed)
 
     def _sync(self, reconciler: Reconciler, key: Key) -> Outcome | None:

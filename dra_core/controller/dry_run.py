@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from threading import Event
 from typing import Any
 
-from dra_core.errors import Conflict
+from dra_core.core.admission.pipeline import check_preconditions
 from dra_core.model.codec import ObjectLike, from_manifest, to_manifest
-from dra_core.model.meta import Object, describe_key
+from dra_core.model.meta import Object
 from dra_core.model.node import evolve
 from dra_core.model.patch import merge
 from dra_core.protocols import Api, Update
@@ -42,7 +42,7 @@ class DryRunApi:
     ) -> Object:
         """Returns the live object with the patch merged in."""
         live, metadata = self.get(kind, name, namespace), patch.get("metadata") or {}
-        _check(live, metadata.get("uid"), metadata.get("resourceVersion"))
+        check_preconditions(live, metadata.get("uid"), metadata.get("resourceVersion"))
         return from_manifest(merge(to_manifest(live), patch))
 
     def delete(
@@ -57,7 +57,7 @@ class DryRunApi:
     ) -> Object | None:
         """Returns the live object, since it is not gone."""
         live = self.get(kind, name, namespace)
-        _check(live, uid, resource_version)
+        check_preconditions(live, uid, resource_version)
         return live
 
     def list(self, kind: str | type[Object], namespace: str | None = None) -> Sequence[Object]:
@@ -67,9 +67,3 @@ class DryRunApi:
     def watch(self, kind: str | type[Object], namespace: str | None = None, *, stop: Event) -> Iterator[Update]:
         """The live changes."""
         return self._api.watch(kind, namespace, stop=stop)
-
-
-def _check(live: Object, uid: str | None, resource_version: str | None) -> None:
-    meta = live.metadata
-    if (uid or meta.uid, resource_version or meta.resource_version) != (meta.uid, meta.resource_version):
-        raise Conflict(f"{describe_key(live.key)} has changed since it was read", kind=live.kind, name=meta.name)

@@ -6,8 +6,9 @@ from functools import cached_property
 from threading import Event
 from typing import Any, Self
 
+from dra_core.core.admission.deletion import lingers
 from dra_core.core.plan import JSON, MERGE_PATCH, Request
-from dra_core.errors import BadRequest, Conflict, Invalid, NotFound, Unavailable
+from dra_core.errors import BadRequest, Conflict, Invalid, NotServed, Unavailable
 from dra_core.kube.collection import Collection
 from dra_core.kube.credentials import find_credentials
 from dra_core.kube.discovery import Discovery
@@ -15,7 +16,6 @@ from dra_core.kube.transport import Transport
 from dra_core.kube.watch import Watch
 from dra_core.model.claim import CLASSIC_VERSIONS
 from dra_core.model.codec import ObjectLike, from_manifest, kind_name, to_manifest
-from dra_core.model.frozen import dig
 from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Object
 from dra_core.model.node import evolve
@@ -127,7 +127,7 @@ class KubernetesApi:
             "preconditions": {"uid": uid or None, "resourceVersion": resource_version or None},
         }
         reply = collection.send(Request("DELETE", collection.path_of(name), JSON, options))
-        return collection.read(reply) if _lingers(reply) else None
+        return collection.read(reply) if lingers(reply) else None
 
     def list(self, kind: str | type[Object], namespace: str | None = None) -> Sequence[Object]:
         """The objects of one namespace, or of all, by namespace and name. Empty for a kind that is not served."""
@@ -161,11 +161,4 @@ class KubernetesApi:
     def _served(self, kind: str | type[Object], namespace: str) -> Collection:
         if collection := self._collection(kind, namespace or "default"):
             return collection
-        raise NotFound(f"{self.url} does not serve the kind {kind_name(kind)}", kind=kind_name(kind))
-
-
-def _lingers(reply: dict[str, Any]) -> bool:
-    """The reply to a DELETE can be the object even when it is gone. A Namespace has finalizers in its spec too."""
-    meta = reply.get("metadata") or {}
-    held = meta.get("finalizers") or meta.get("deletionGracePeriodSeconds") or dig(reply, "spec", "finalizers")
-    return bool(meta.get("deletionTimestamp") and held)
+        raise NotServed(f"{self.url} does not serve the kind {kind_name(kind)}", kind=kind_name(kind))

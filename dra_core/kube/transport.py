@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from dra_core.core.plan import JSON, Request
-from dra_core.errors import ApiError, Unavailable
+from dra_core.errors import Unavailable, refusal_in
 from dra_core.kube.credentials import Credentials, KubeconfigError
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ class Transport:
             )
             if response.status < 300:
                 return response
-            error = _refusal(response)
+            error = refusal_in(response.status, response.data, f"{request.method} {request.path}")
             if error.code == 429 and attempts_left:
                 self.closed.wait(_retry_after(response))
             elif error.code != 401 or not self._renew(credentials):
@@ -141,14 +141,3 @@ def _interrupt(response: "BaseHTTPResponse") -> None:
 def _retry_after(response: "BaseHTTPResponse") -> float:
     given = response.headers.get("Retry-After", "")
     return min(int(given), _LONGEST_RETRY_AFTER) if given.isdecimal() else 1
-
-
-def _refusal(response: "BaseHTTPResponse") -> ApiError:
-    """An overloaded server, or a proxy before it, answers in plain text or HTML."""
-    with suppress(ValueError, TypeError, AttributeError):
-        status = json.loads(response.data)
-        if status.get("kind") == "Status":
-            return ApiError.from_status(status | {"code": response.status})
-    text = " ".join(response.data[:200].decode(errors="replace").split())
-    reason = (response.reason or "").replace(" ", "")
-    return ApiError.from_status({"code": response.status, "reason": reason, "message": f"{response.status}: {text!r}"})

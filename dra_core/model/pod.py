@@ -163,6 +163,11 @@ class Pod(Object):
         return self.status.phase in ("Succeeded", "Failed")
 
     @property
+    def ending(self) -> bool:
+        """Whether the pod is finished or terminating, and so gets no new claim, reservation or node."""
+        return self.finished or self.metadata.deletion_timestamp is not None
+
+    @property
     def active_group(self) -> str | None:
         """The name of the pod's PodGroup, until the pod is finished."""
         group = self.spec.scheduling_group.pod_group_name

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from threading import Lock
 
-from dra_core.model.clock import Instant
+from dra_core.model.clock import Instant, to_seconds
 
 _START = datetime(2026, 1, 1, tzinfo=UTC)
 
@@ -43,8 +43,4 @@ class ManualClock:
 
 
 def _as_datetime(instant: Instant | str) -> datetime:
-    if isinstance(instant, str):
-        instant = datetime.fromisoformat(instant)
-    if isinstance(instant, datetime):
-        return instant.astimezone(UTC) if instant.tzinfo else instant.replace(tzinfo=UTC)
-    return datetime.fromtimestamp(instant, UTC)
+    return datetime.fromtimestamp(to_seconds(instant), UTC)

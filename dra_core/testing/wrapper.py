@@ -1,5 +1,6 @@
 """What the wrappers around an `Api` share: every verb passes through one method."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from threading import Event
 from typing import Any, NamedTuple, TypeVar
@@ -27,7 +28,7 @@ class Call(NamedTuple):
         return " ".join(filter(None, (self.verb, describe_key(self.key).rstrip(" /"), self.subresource)))
 
 
-class Wrapper:
+class Wrapper(ABC):
     """An `Api` that hands every call to another.
 
     Attributes:
@@ -37,8 +38,9 @@ class Wrapper:
     def __init__(self, api: Api) -> None:
         self.api = api
 
+    @abstractmethod
     def _send(self, call: Call, send: Callable[[], R]) -> R:
-        return send()
+        """Deals with one call. `send` passes it on."""
 
     def get(self, kind: str | type[Object], name: str, namespace: str = "default") -> Object:
         """See `Api.get`."""

@@ -9,7 +9,18 @@ import pytest
 import dra_core
 from dra_core import Cluster, to_manifest
 from dra_core.stores import MemoryStore
-from tests.support.manifests import GATES, claim, consumer, held_claim, holders, owner, pod, settled, template
+from tests.support.manifests import (
+    ALLOCATION,
+    GATES,
+    claim,
+    consumer,
+    held_claim,
+    holders,
+    owner,
+    pod,
+    settled,
+    template,
+)
 
 
 def carried(api_version, kind, name="x", **metadata):
@@ -192,3 +203,47 @@ def test_a_failed_commit_leaves_no_trace_and_no_work_is_lost():
     cluster.store.failing = False
     cluster.settle()
     assert len(cluster.list("ResourceClaim")) == 1
+
+
+def track_allocated(cluster):
+    taken = []
+    cluster.subscribe(lambda change: taken.extend(item for item in [change.new] if "allocated" in repr(item)))
+    return lambda claim, node: None if taken else ALLOCATION
+
+
+def test_subscribers_have_heard_of_another_clusters_allocation_before_allocate_is_asked():
+    first = settled(template(), pod("a", {"gpu": "t"}), pod("b", {"gpu": "t"}))
+    second = Cluster(first.store, GATES)
+    only_device = track_allocated(second)
+    assert first.schedule("a", "n")
+    assert not second.schedule("b", "n", allocate=only_device)
+
+
+def test_other_subscribers_are_up_to_date_when_one_of_them_schedules():
+    cluster, placed = settled(template(), pod("a", {"gpu": "t"}), pod("b", {"gpu": "t"})), []
+
+    def schedule_both(change):
+        if change.key[0] == "ConfigMap":
+            placed.extend(bool(cluster.schedule(name, "n", allocate=only_device)) for name in "ab")
+
+    cluster.subscribe(schedule_both)
+    only_device = track_allocated(cluster)
+    cluster.create(carried("v1", "ConfigMap"))
+    assert placed == [True, False]
+
+
+def test_a_subscribers_failure_is_not_taken_for_a_refusal():
+    cluster, seen = Cluster(), []
+    cluster.subscribe(lambda change: cluster.get("Pod", "absent"))
+    cluster.subscribe(seen.append)
+    with pytest.raises(dra_core.DraError, match="after the change was stored") as caught:
+        cluster.create(pod())
+    assert not isinstance(caught.value, dra_core.ApiError)
+    assert [change.new for change in seen] == cluster.list("Pod")
+
+
+def test_a_cluster_and_its_fork_can_leave_claims_to_a_controller():
+    cluster = settled(template(), pod("p", {"gpu": "t"}), claim_controller=False)
+    fork = cluster.fork()
+    fork.settle()
+    assert cluster.list("ResourceClaim") == fork.list("ResourceClaim") == []

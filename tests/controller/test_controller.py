@@ -9,6 +9,7 @@ import dra_core
 from dra_core import Controller, Snapshot, Update, apply, reconcile
 from dra_core.controller.queue import WorkQueue
 from dra_core.controller.reconciler import Reconciler
+from dra_core.errors import NotServed
 from tests.support.manifests import GATES, claim, codes, holders, pod, quota, settled, template
 
 
@@ -176,3 +177,15 @@ def test_the_queue_doubles_the_delay_after_each_failure():
         queue.done("d", failed=False)
         now[0] += delay * 0.2
         assert queue.take() == "a"
+
+
+def test_a_kind_that_is_not_served_is_no_proof_that_an_object_is_gone():
+    def unserved(verb):
+        if verb == "get":
+            raise NotServed("no such kind")
+
+    cluster = settled(claim(), pod(claims={"a": "c"}))
+    cluster.schedule("p", "n")
+    with pytest.raises(dra_core.NotFound):
+        apply(reconcile(cluster.get("ResourceClaim", "c"), Snapshot(), GATES), Spy(cluster, unserved))
+    assert holders(cluster, "c") == ["p"]

@@ -10,6 +10,7 @@ from dra_core.cli.run.events import PROMPT_MESSAGES, REPEAT_SECONDS, EventRecord
 from dra_core.cli.run.logs import logging_to_stderr
 from dra_core.cli.run.metrics import Metrics
 from dra_core.cli.run.rivals import RivalDetector
+from dra_core.testing import FaultyApi
 from tests.support.running import claim, namespace, pod, template
 
 ENTRY = {"resource.kubernetes.io/pod-claim-name": "gpu"}
@@ -120,3 +121,12 @@ def test_a_log_record_stays_one_line_and_libraries_stay_quiet(capsys):
         logging.getLogger("dra_core.controller").debug("a\n\x1b[2Jb")
         logging.getLogger("urllib3").debug("headers")
     assert capsys.readouterr().err.endswith(" DEBUG a\\n\\x1b[2Jb\n")
+
+
+def test_an_event_that_got_no_answer_is_written_again():
+    events = Events()
+    api = FaultyApi(events.cluster)
+    api.inject("timeout", verb="create", times=2)
+    events.recorder = EventRecorder(api)
+    assert events.fail("any") == 3
+    assert len(events.cluster.list("Event")) == 1

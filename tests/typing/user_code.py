@@ -7,8 +7,20 @@ from collections.abc import Iterable
 from typing import Any, assert_type
 
 import dra_core
-from dra_core import Api, Cluster, FeatureGates, Object, Plan, Pod, Request, ResourceClaim, Snapshot, Store, View
-from dra_core.controller.dry_run import DryRunApi
+from dra_core import (
+    Api,
+    Cluster,
+    DryRunApi,
+    FeatureGates,
+    Object,
+    Plan,
+    Pod,
+    Request,
+    ResourceClaim,
+    Snapshot,
+    Store,
+    View,
+)
 from dra_core.kube import KubernetesApi
 from dra_core.stores import MemoryStore, SqliteStore
 from dra_core.testing import FaultyApi, WriteLog

@@ -13,7 +13,7 @@ from attrs import define
 
 from dra_core.controller.reconciler import Outcome
 from dra_core.core.claims.reasons import CREATION_FAILURES
-from dra_core.errors import AlreadyExists, DraError
+from dra_core.errors import AlreadyExists, ApiError, DraError
 from dra_core.model.clock import format_time
 from dra_core.model.meta import Object, describe_key
 from dra_core.protocols import Api
@@ -27,6 +27,7 @@ PROMPT_MESSAGES = 5
 REPEAT_SECONDS = 60.0
 """Otherwise an object's events are this far apart."""
 EVENTS_PER_SECOND = 25
+_MOST_TRIES = 5
 _MOST_WAITING = 10_000
 _MOST_REMEMBERED = 50_000
 
@@ -44,6 +45,7 @@ class _Report(NamedTuple):
     message: str
     occurrences: int
     time: float
+    tries: int = 1
 
 
 class EventRecorder:
@@ -86,6 +88,8 @@ class EventRecorder:
                 self._api.patch("Event", event["metadata"]["name"], news, report.owner.key[1])
         except DraError as error:
             log.warning("cannot record an event for %s: %s", describe_key(report.owner.key), error)
+            if report.tries < _MOST_TRIES and not (isinstance(error, ApiError) and error.code < 500):
+                self._waiting.put(report._replace(tries=report.tries + 1))
         return True
 
     def _note(self, owner: Object, message: str) -> None:

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from threading import Thread
 from typing import NamedTuple
 
 from dra_core.cli.options import UsageError, gates_from
@@ -14,6 +15,8 @@ from dra_core.kube import KubernetesApi
 from dra_core.protocols import Api
 
 log = logging.getLogger(__name__)
+
+_CLOSE_SECONDS = 1.0
 
 
 class Target(NamedTuple):
@@ -61,9 +64,15 @@ def _file(args: argparse.Namespace) -> Iterator[Target]:
     gates = _gates(args)
     if args.dry_run and not Path(args.db).exists():
         raise DraError(f"there is no store at {args.db!r}, and --dry-run creates none")
-    with SqliteStore(args.db) as store:
+    store = SqliteStore(args.db)
+    try:
         cluster = Cluster(store, gates, claim_controller=False)
         yield Target(cluster, gates, args.db, None if args.dry_run else cluster.settle)
+    finally:
+        # Closing waits for a worker, which may be waiting for another process's lock. To leave it open loses nothing.
+        closing = Thread(target=store.close, daemon=True)
+        closing.start()
+        closing.join(_CLOSE_SECONDS)
 
 
 def _gates(args: argparse.Namespace, release: str | None = None) -> FeatureGates:

@@ -1,7 +1,10 @@
 """Graceful deletion and finalizers."""
 
+from typing import Any
+
 from dra_core.core.gates.features import FeatureGates
 from dra_core.model.clock import format_time, to_seconds
+from dra_core.model.frozen import dig
 from dra_core.model.meta import Object, with_metadata
 from dra_core.model.pod import Pod
 
@@ -43,3 +46,10 @@ def _grace_period(obj: Object, requested: int | None) -> int:
         return 0
     period = obj.spec.termination_grace_period_seconds if requested is None else requested
     return _DEFAULT_POD_GRACE_SECONDS if period is None else 1 if period < 0 else period
+
+
+def lingers(reply: dict[str, Any]) -> bool:
+    """The reply to a DELETE can be the object even when it is gone. A Namespace has finalizers in its spec too."""
+    meta = reply.get("metadata") or {}
+    held = meta.get("finalizers") or meta.get("deletionGracePeriodSeconds") or dig(reply, "spec", "finalizers")
+    return bool(meta.get("deletionTimestamp") and held)

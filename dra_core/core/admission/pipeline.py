@@ -12,7 +12,8 @@ from dra_core.core.admission.strategy import CarriedStrategy, Strategy
 from dra_core.core.gates.drop import drop_disabled_fields
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View
-from dra_core.errors import Invalid, NotFound
+from dra_core.errors import Conflict, Invalid, NotFound
+from dra_core.model.kinds import kind_info
 from dra_core.model.meta import Object, with_metadata
 
 _STRATEGIES: dict[str, Strategy[Any]] = {
@@ -84,3 +85,17 @@ def _with_server_fields(new: Object, old: Object) -> Object:
         deletion_timestamp=stored.deletion_timestamp if terminating else meta.deletion_timestamp,
         deletion_grace_period_seconds=stored.deletion_grace_period_seconds if period is None else period,
     )
+
+
+def check_preconditions(stored: Object, uid: str | None, version: str | None) -> None:
+    """Raises `Conflict` unless the stored object has the UID and the resourceVersion that are given."""
+    meta = stored.metadata
+    if uid and uid != meta.uid:
+        cause = f"Precondition failed: UID in precondition: {uid}, UID in object meta: {meta.uid}"
+    elif version and version != meta.resource_version:
+        cause = "the object has been modified; please apply your changes to the latest version and try again"
+    else:
+        return
+    info = kind_info(stored.key[0])
+    message = f'Operation cannot be fulfilled on {info.resource} "{meta.name}": {cause}'
+    raise Conflict(message, kind=info.plural, name=meta.name)

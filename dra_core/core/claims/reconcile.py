@@ -32,7 +32,7 @@ def reconcile(obj: ObjectLike, view: View, gates: FeatureGates) -> Plan:
 
 
 def _pod(pod: Pod, view: View, gates: FeatureGates) -> Plan:
-    if pod.finished or pod.metadata.deletion_timestamp:
+    if pod.ending:
         return NOTHING
     plan = _claims_of_pod(pod, view, gates)
     return Plan(plan.actions, (*plan.blocked, reasons.scheduling_gated(pod))) if pod.spec.scheduling_gates else plan

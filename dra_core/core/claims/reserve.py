@@ -47,7 +47,7 @@ def reserve(pod: ObjectLike, view: View, gates: FeatureGates, allocations: Alloc
             Or a function from a claim to its allocation or None, which is called only if nothing else is in the way.
     """
     pod = expect(pod, Pod)
-    if pod.finished or pod.metadata.deletion_timestamp:
+    if pod.ending:
         return Plan((), (reasons.pod_ended(pod),))
     group = group_of_pod(pod, view, gates)
     if isinstance(group, Blocked):

@@ -12,8 +12,6 @@ from dra_core.errors import ManifestError
 from dra_core.model.codec import ObjectLike, from_manifest
 from dra_core.model.meta import Object, Unstructured
 
-__all__ = ["DropResult", "Dropped", "drop_disabled_fields"]
-
 T = TypeVar("T", bound=Object)
 
 

@@ -13,8 +13,6 @@ from dra_core.errors import DraWarning, GateError
 from dra_core.model.frozen import FrozenDict, describe
 from dra_core.model.spelling import near_miss
 
-__all__ = ["FeatureGates", "Gate"]
-
 _WHOLE_STAGES = {"AllAlpha": "alpha", "AllBeta": "beta"}
 _TRUE, _FALSE = ("1", "t", "T", "true", "True", "TRUE"), ("0", "f", "F", "false", "False", "FALSE")
 _BOOLEANS = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)

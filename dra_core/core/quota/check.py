@@ -21,8 +21,6 @@ from dra_core.model.pod import Pod, PodStatus, ResourceList, Resources
 from dra_core.model.quantity import Quantity, as_stored
 from dra_core.model.quota import ResourceQuota
 
-__all__ = ["QuotaVerdict", "charge_quotas", "check_quota"]
-
 _ZERO = Quantity(0)
 _UNLIMITED = QuotaVerdict()
 
