@@ -820,6 +820,75 @@ steps:
     - name: q
       used: {example.com/gpu: '3', pods: '0'}
 ---
+name: references-follow-the-later-request
+about: Of two requests with one name, only the later one's alternatives can be referred to.
+source: recorded
+kubernetes: 1.34.3
+steps:
+- create:
+    apiVersion: resource.k8s.io/v1
+    kind: ResourceClaim
+    metadata: {name: c}
+    spec:
+      devices:
+        requests:
+        - name: r
+          firstAvailable:
+          - {name: s, deviceClassName: gpu}
+        - name: r
+          exactly: {deviceClassName: gpu}
+        constraints:
+        - requests: [r, r/s]
+          matchAttribute: a/b
+  expect:
+    code: 422
+    fields: ['spec.devices.constraints[0].requests[1]', 'spec.devices.requests[1].name']
+---
+name: qos-of-a-resize-compares-totals
+about: A request above its limit that makes the totals equal also counts as a change to Guaranteed.
+source: recorded
+kubernetes: 1.34.3
+steps:
+- create:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: p}
+    spec:
+      containers:
+      - name: a
+        image: app
+        resources:
+          requests: {cpu: '1'}
+          limits: {cpu: '2', memory: 1Gi}
+      - name: b
+        image: app
+        resources:
+          requests: {cpu: '1'}
+          limits: {cpu: '2', memory: 1Gi}
+  expect: {ok: true}
+- update: Pod/p
+  subresource: resize
+  patch:
+    spec:
+      containers:
+        0:
+          resources:
+            requests: {cpu: '3'}
+  expect:
+    code: 422
+    fields: [spec, 'spec.containers[0].resources.requests']
+- update: Pod/p
+  subresource: resize
+  patch:
+    spec:
+      containers:
+        0:
+          resources:
+            requests: {cpu: '4'}
+  expect:
+    code: 422
+    fields: ['spec.containers[0].resources.requests']
+---
 name: negative-observed-generation
 about: A negative observedGeneration is refused, in the status and in a condition.
 source: recorded

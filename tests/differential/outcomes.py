@@ -70,7 +70,7 @@ def _modelled(outcome):
 
     outcome = without_empties(strip(outcome))
     for field in ("resourceClaimStatuses", "reservedFor"):  # The real controller adds to these in any order.
-        outcome.get("status", {}).get(field, []).sort(key=lambda item: item["name"])
+        outcome.get("status", {}).get(field, []).sort(key=lambda item: item.get("name", ""))
     return outcome
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from dra_core.cluster import server
-from dra_core.core.admission import claim_status, pipeline
+from dra_core.core.admission import claims, pipeline
 from dra_core.core.admission.pod import strategy
 from dra_core.core.gates.drop import DropResult
 from tests.differential.compare import Tally, confirmed, differences
@@ -49,7 +49,7 @@ def test_most_writes_are_accepted_and_some_refused(runs, name):
     ("name", "module", "rule", "broken"),
     [
         ("claims", LibraryTarget, "settle", lambda self: None),
-        ("claims", claim_status, "_check_consumers", lambda *_: ()),
+        ("claims", claims, "check_status", lambda *_: ()),
         ("quota", server, "charge_quotas", lambda *_: ()),
         ("gates", pipeline, "drop_disabled_fields", lambda obj, *_, **__: DropResult(obj, ())),
         ("pods", strategy, "check_resize", lambda *_: ()),

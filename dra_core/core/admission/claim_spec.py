@@ -84,10 +84,9 @@ def check_spec(spec: ResourceClaimSpec, path: str) -> Causes:
 
 
 def references(devices: DeviceClaim) -> set[str]:
-    """Every `<request>` and `<request>/<subrequest>` of a claim."""
-    known = {request.name for request in devices.requests}
-    known.update([f"{request.name}/{ask.name}" for request in devices.requests for ask in request.first_available])
-    return known
+    """Every `<request>` and `<request>/<subrequest>` of a claim. Of two requests with one name, the later counts."""
+    named = {request.name: request.first_available for request in devices.requests}
+    return {*named, *[f"{name}/{ask.name}" for name, asks in named.items() for ask in asks]}
 
 
 def check_reference(reference: str, known: set[str], path: str) -> Causes:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dra_core.core.admission.fields import Causes, forbidden, invalid
 from dra_core.core.admission.pod.containers import under
 from dra_core.core.gates.features import FeatureGates
-from dra_core.core.pods.qos import qos_class
-from dra_core.core.pods.resources import CPU_AND_MEMORY, is_sidecar
+from dra_core.core.pods.qos import BURSTABLE, GUARANTEED, qos_class
+from dra_core.core.pods.resources import CPU_AND_MEMORY, is_sidecar, pod_level_resources
 from dra_core.model.frozen import NO_MAP, FrozenDict, dig
 from dra_core.model.node import evolve
 from dra_core.model.pod import Container, Pod, PodSpec, ResourceList, Resources
@@ -87,8 +87,21 @@ def proposes_resize(new: Pod, stored: PodSpec, minor: int) -> bool:
 
 def check_qos_class(new: Pod, old: Pod, path: str, gates: FeatureGates) -> Causes:
     before, after = old.status.qos_class or qos_class(old, gates), qos_class(new, gates)
+    if after == BURSTABLE and not pod_level_resources(new.spec, gates) and _totals_match(new.spec):
+        after = GUARANTEED
     if after != before:
         yield invalid(path, after, f"the pod's QoS class, {before}, may not change")
+
+
+def _totals_match(spec: PodSpec) -> bool:
+    """The server compares totals, so a request above its limit, which is refused, can make up for one below."""
+    all_resources = [container.resources for container in spec.containers + spec.init_containers]
+    return all(
+        all(each.limits.get(name, 0) > 0 for each in all_resources)
+        and sum(each.limits[name].value for each in all_resources)
+        == sum(each.requests[name].value for each in all_resources if each.requests[name] > 0)
+        for name in CPU_AND_MEMORY
+    )
 
 
 def why_not_resizable(new: Pod, old: Pod, gates: FeatureGates) -> str | None:
