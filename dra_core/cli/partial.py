@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from dra_core.cli.inputs import Inputs
 from dra_core.core.claims.reserve import consumer_kind
-from dra_core.core.claims.resolve import is_group, is_pod, resolve
+from dra_core.core.claims.resolve import groups_share_claims, is_group, is_pod, resolve
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.plan import Blocked
 from dra_core.core.quota.names import COUNT_NAMES, tracks
@@ -20,33 +20,50 @@ from dra_core.model.group import PodGroup
 from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Key, Object, ObjectMeta, OwnerReference
 from dra_core.model.node import evolve
-from dra_core.model.pod import Pod, ResourceList
+from dra_core.model.pod import Pod, PodSpec, ResourceList, SchedulingGroup
 from dra_core.model.quota import ResourceQuota
 
 NOTES = {
-    "Pod": "The dump has no pods, so those that own or hold its claims are taken to be running",
-    "PodGroup": "The dump has no PodGroups, so those that its claims and bound pods name are taken to exist",
-    "ResourceClaim": "The dump has no claims or templates, so the claims that its pods have got are taken to exist",
+    "Pod": "The dump has no pods beside some claims or groups, so those that own or hold them are taken to be running",
+    "PodGroup": "The dump has no PodGroups beside the claims or bound pods that name them, so they are taken to exist",
+    "ResourceClaim": "The dump has no claims beside some pods, so those that the pods have got are taken to exist",
 }
 """What to tell the reader when there are stand-ins of a kind."""
 
 
 def stand_ins(inputs: Inputs) -> list[Object]:
-    """For each kind that the dump lacks altogether, the objects of that kind that its references prove to exist."""
+    """For each kind that the dump leaves out, the objects of that kind that its references prove to exist."""
     if inputs.live:
         return []
-    present = {obj.key[0] for obj in inputs.existing}
+    namespaces: dict[str, set[str]] = defaultdict(set)
+    for obj in inputs.existing:
+        namespaces[obj.key[0]].add(obj.key[1])
+
+    def left_out(kind: str, namespace: str) -> bool:
+        """A kind from several namespaces was asked for in all of them, and one from a single namespace in that."""
+        return len(namespaces[kind]) <= 1 and namespace not in namespaces[kind]
+
     found: dict[Key, Object] = {}
     for kind, namespace, name, uid in _references(inputs.existing):
-        if kind not in present and name and (uid or (kind, namespace, name) not in found):
+        if left_out(kind, namespace) and name and (uid or (kind, namespace, name) not in found):
             metadata = ObjectMeta(name=name, namespace=namespace, uid=uid)
             found[kind, namespace, name] = Pod(metadata=metadata) if kind == "Pod" else PodGroup(metadata=metadata)
-    # Whoever dumps templates dumps claims too, and so with templates an absent claim is really gone.
-    if not present & {"ResourceClaim", "ResourceClaimTemplate"}:
-        given = {obj.key for obj in inputs.new}
-        for claim in _claims_in_use(inputs.existing, inputs.gates):
-            if claim.key not in given:
-                found.setdefault(claim.key, claim)
+    for obj in inputs.existing:
+        if isinstance(obj, PodGroup) and obj.metadata.deletion_timestamp and left_out("Pod", obj.key[1]):
+            metadata = ObjectMeta(name=f"member of {obj.metadata.name}", namespace=obj.key[1])
+            member = Pod(metadata=metadata, spec=PodSpec(scheduling_group=SchedulingGroup(obj.metadata.name)))
+            found[member.key] = member
+    # Who dumps templates dumps claims too, so then an absent claim is really gone, unless a pod on a node holds it.
+    users = (
+        obj
+        for obj in inputs.existing
+        if left_out("ResourceClaim", obj.key[1])
+        and (left_out("ResourceClaimTemplate", obj.key[1]) or (isinstance(obj, Pod) and obj.spec.node_name))
+    )
+    given = {obj.key for obj in inputs.new}
+    for claim in _claims_in_use(users, inputs.gates):
+        if claim.key not in given:
+            found.setdefault(claim.key, claim)
     return list(found.values())
 
 
@@ -70,7 +87,7 @@ def _claims_in_use(dump: Iterable[Object], gates: FeatureGates) -> Iterator[Reso
         if not isinstance(user, Pod | PodGroup) or (isinstance(user, Pod) and user.finished):
             continue
         owner = OwnerReference(user.api_version, user.kind, user.metadata.name, user.metadata.uid, True)
-        if isinstance(user, Pod) and user.active_group:
+        if isinstance(user, Pod) and user.active_group and groups_share_claims(gates):
             owner = OwnerReference(KINDS["PodGroup"].newest(gates.minor), "PodGroup", user.active_group, "", True)
         for entry in user.spec.resource_claims:
             name, generated = resolve(user, entry, gates), entry.resource_claim_name is None

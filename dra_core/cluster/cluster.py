@@ -57,6 +57,8 @@ class Cluster:
         self._lock, self._index, self._feed = RLock(), Index(), Feed()
         self._state = State(MemoryStore() if store is None else store, self._index, self._note, self._feed.deliver)
         gates = FeatureGates.newest() if gates is None else gates
+        if not isinstance(gates, FeatureGates):
+            raise TypeError(f"gates must be a FeatureGates, such as FeatureGates.for_version('1.34'), got {gates!r}")
         self._server = Server(self._state, gates, time.time if clock is None else clock)
         self._settler, self._claim_controller = Settler(self._server, claim_controller), claim_controller
         self._state.catch_up()
@@ -156,10 +158,10 @@ class Cluster:
     def load(self, objects: Iterable[ObjectLike]) -> None:
         """Stores a dump as it is, all of it or none: no admission, status and timestamps kept.
 
-        Missing UIDs are filled in, also in references to objects that are there. Each object gets a new
+        Missing UIDs are filled in, also in references. Each object gets a new
         resourceVersion, and replaces a stored one of its name.
         """
-        self._write(loading.load, self._server, [from_manifest(obj) for obj in objects])
+        self._write(loading.load, self._server, loading.objects_in(objects))
 
     def bind(self, name: str, node: str, namespace: str = "default") -> Pod:
         """Binds a pod to a node without a look at its claims, as the `binding` subresource does."""

@@ -7,7 +7,7 @@ from sortedcontainers import SortedList, SortedSet
 
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.quota.claim_usage import claimed_owner, extended_claims
-from dra_core.core.quota.names import COUNT_NAMES, claims_use_extended_names, may_name_a_class
+from dra_core.core.quota.names import COUNT_NAMES, IMPLICIT_PREFIX, claims_use_extended_names
 from dra_core.core.quota.pod_usage import end_of_grace
 from dra_core.core.quota.recount import counted_kinds, counted_names, with_status
 from dra_core.core.quota.scopes import in_scope
@@ -96,7 +96,7 @@ class Ledger:
     """The quota controller of an embedded cluster. Its results equal those of `core.quota.recount.recounted`.
 
     A namespace is scanned only when a quota appears or changes its names or scopes, or when a DeviceClass changes
-    what an extended resource means. Nothing is kept for a namespace without quotas.
+    what one of those names means. Nothing is kept for a namespace without quotas.
 
     Args:
         view: The cluster's index. Its `list` must serve every kind.
@@ -157,8 +157,13 @@ class Ledger:
     def _note_class(self, old: DeviceClass | None, new: DeviceClass | None) -> None:
         if old and new and old.spec.extended_resource_name == new.spec.extended_resource_name:
             return
+        touched = {
+            f"requests.{resource}"
+            for each in filter(None, (old, new))
+            for resource in (IMPLICIT_PREFIX + each.metadata.name, each.spec.extended_resource_name)
+        }
         for namespace, book in self._books.items():
-            for name in [name for name, each in book.accounts.items() if any(map(may_name_a_class, each.spec.hard))]:
+            for name in [name for name, each in book.accounts.items() if not touched.isdisjoint(each.spec.hard)]:
                 del book.accounts[name]
                 self._due.add(namespace)
             if not book.accounts:

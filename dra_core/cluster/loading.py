@@ -1,15 +1,23 @@
 """Taking in a dump as it is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from dra_core.cluster.server import Server
 from dra_core.core.admission.fields import required
 from dra_core.core.claims.reserve import consumer_kind
 from dra_core.errors import Invalid
 from dra_core.model.claim import ResourceClaim
+from dra_core.model.codec import ObjectLike, from_manifest
 from dra_core.model.kinds import qualified_kind, scope
 from dra_core.model.meta import Key, Object, with_metadata
 from dra_core.model.node import evolve
+
+
+def objects_in(dump: ObjectLike | Iterable[ObjectLike]) -> list[Object]:
+    """A dump is any number of objects, a `List`, or one object."""
+    if isinstance(dump, Mapping) and dump.get("kind") == "List":
+        dump = dump.get("items") or ()
+    return [from_manifest(each) for each in ((dump,) if isinstance(dump, Mapping | Object | str) else dump)]
 
 
 def load(server: Server, objects: Sequence[Object]) -> None:
@@ -31,17 +39,19 @@ def load(server: Server, objects: Sequence[Object]) -> None:
 
 
 def _linked(obj: Object, server: Server) -> Object:
-    """People strip the UIDs from a dump before they share it, in references too. Those are found again by name."""
+    """People strip the UIDs from a dump that they share, in references too. Those are found by name, or made up."""
 
     def uid_of(kind: str, name: str) -> str:
         found = server.index.get(kind, name, scope(kind, obj.key[1]))
-        return found.metadata.uid if found else ""
+        return found.metadata.uid if found else server.new_uid((kind, obj.key[1], name))
 
     owners = obj.metadata.owner_references
     if not all(owner.uid for owner in owners):
         owners = tuple(evolve(o, uid=o.uid or uid_of(qualified_kind(o.api_version, o.kind), o.name)) for o in owners)
         obj = with_metadata(obj, owner_references=owners)
     if isinstance(obj, ResourceClaim) and not all(consumer.uid for consumer in obj.status.reserved_for):
-        consumers = [evolve(c, uid=c.uid or uid_of(consumer_kind(c) or "", c.name)) for c in obj.status.reserved_for]
+        consumers = [
+            evolve(c, uid=c.uid or uid_of(consumer_kind(c) or c.resource, c.name)) for c in obj.status.reserved_for
+        ]
         obj = evolve(obj, status=evolve(obj.status, reserved_for=tuple(consumers)))
     return obj

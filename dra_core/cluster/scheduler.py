@@ -44,6 +44,8 @@ def schedule(server: Server, settler: Settler, key: Key, node: str, allocate: Al
         return Placement(pod, (reasons.pod_ended(pod),))
     if pod.spec.scheduling_gates:
         return Placement(pod, (reasons.scheduling_gated(pod),))
+    if pod.spec.resource_claims and not server.gates.enabled("DynamicResourceAllocation"):
+        return Placement(pod, (reasons.gate_off("DynamicResourceAllocation", "no claim is allocated"),))
     if pod.spec.node_name or not node:
         require_target(pod.metadata.name, node)
         bind_pod(pod, node, server.gates, server.timestamp())  # Raises, before any device is asked for.

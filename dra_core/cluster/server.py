@@ -14,11 +14,13 @@ from dra_core.core.gates.features import FeatureGates
 from dra_core.core.plan import Action, Create, Patch, Plan
 from dra_core.core.quota.check import charge_quotas
 from dra_core.errors import AlreadyExists, ApiError, BadRequest, Invalid, NotFound
+from dra_core.model.claim import CLASSIC_VERSIONS
 from dra_core.model.clock import Instant, Timestamp, format_time, to_seconds
-from dra_core.model.codec import from_manifest, to_manifest
+from dra_core.model.codec import CLASSES, from_manifest, to_manifest
 from dra_core.model.frozen import describe
 from dra_core.model.kinds import kind_info
 from dra_core.model.meta import Key, Object, describe_key, with_metadata
+from dra_core.model.node import evolve
 from dra_core.model.patch import merge
 from dra_core.model.pod import Pod
 
@@ -92,7 +94,13 @@ class Server:
             require_served(key[0], subresource, self.gates)
         old = self.get(key)
         check_preconditions(old, obj.metadata.uid, obj.metadata.resource_version)
-        return self.replace(key, obj, old, subresource)
+        if obj.api_version == old.api_version or key[0] not in CLASSES:
+            return self.replace(key, obj, old, subresource)
+        if (obj.api_version in CLASSIC_VERSIONS) != (old.api_version in CLASSIC_VERSIONS):
+            raise BadRequest(f"{describe_key(key)} is {old.api_version}, which has no equivalent in {obj.api_version}")
+        # Another version is only another spelling: the stored object keeps its own, and the reply has the caller's.
+        stored = self.replace(key, evolve(obj, api_version=old.api_version), old, subresource)  # type: ignore[misc]
+        return evolve(stored, api_version=obj.api_version)  # type: ignore[misc]
 
     def patch(self, key: Key, patch: Mapping[str, Any], subresource: str | None) -> Object:
         if subresource:

@@ -91,7 +91,7 @@ class Settler:
         if error.code != 403:
             return ((("Namespace", "", namespace), None),)
         usage = frozenset(quota_usage(action.object, self._index, self._gates, self._server.now()).items())
-        return (("ResourceQuota", namespace, ""), usage), (("DeviceClass", "", ""), None)
+        return (("ResourceQuota", namespace, ""), usage), (("DeviceClass", "", ""), (namespace, usage))
 
     def _wake(self, key: Key) -> None:
         if key not in self._due:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 
 from dra_core.controller.index import Index
 from dra_core.controller.waiting import Place, WaitingRoom
+from dra_core.core.claims.names import ENTRY_ANNOTATION
 from dra_core.core.claims.reserve import consumer_kind
 from dra_core.core.claims.resolve import is_done, is_group, is_pod
 from dra_core.core.plan import Blocked
@@ -105,4 +106,4 @@ _NOTES: dict[str, Callable[..., None]] = {"Pod": Agenda._note_pod, "ResourceClai
 
 def _standing(meta: ObjectMeta) -> tuple[object, ...]:
     """What decides whose claim this is."""
-    return meta.owner_references, meta.annotations
+    return meta.owner_references, meta.annotations.get(ENTRY_ANNOTATION)

@@ -63,7 +63,7 @@ def test_running_pods_without_their_claims_do_not_wait(entry):
     pod = manifest("Pod", "p", pod_spec(entry, nodeName="n"), RECORDED, uid="u")
     ran = run("plan", "-o", "json", pod, TEMPLATE)
     assert (ran.status, ran.objects("ResourceClaim"), ran.objects("Pod")[0]["status"]) == (0, [], RECORDED)
-    assert "The dump has no claims or templates" in ran.err
+    assert "The dump has no claims" in ran.err
 
 
 def test_running_members_without_their_group_do_not_wait():
@@ -125,3 +125,31 @@ def test_a_quota_dumped_alone_keeps_its_usage(replicas, status):
     quota = manifest("ResourceQuota", "q", {"hard": hard}, {"hard": hard, "used": {DEVICES: "7", "services": "3"}})
     ran = run("quota", "-o", "json", quota, TEMPLATE, workload("Deployment", pod_spec(GENERATED), replicas=replicas))
     assert (ran.status, ran.json["quotas"][0]["used"]) == (status, {DEVICES: str(7 + replicas), "services": "3"})
+
+
+def test_a_deleted_group_without_its_pods_keeps_its_claim():
+    ending = {"deletionTimestamp": "2026-01-01T00:00:00Z", "finalizers": ["scheduling.k8s.io/podgroup-protection"]}
+    ran = run(
+        "plan", "-o", "json", GROUP_GATES, manifest("PodGroup", "p", {}, uid="u", **ending), held_claim("PodGroup")
+    )
+    assert [obj["kind"] for obj in ran.json["objects"]] == ["PodGroup", "ResourceClaim"]
+    assert ran.objects("ResourceClaim")[0]["status"]["reservedFor"]
+
+
+def test_a_running_member_keeps_its_own_claim_while_groups_share_none():
+    spec = pod_spec(GENERATED, nodeName="n", schedulingGroup={"podGroupName": "g"})
+    assert (
+        run("plan", "--feature-gates=GenericWorkload=true", manifest("Pod", "p", spec, RECORDED, uid="u")).status == 0
+    )
+
+
+def test_a_running_pod_keeps_its_claim_in_a_dump_of_pods_and_templates():
+    template = manifest("ResourceClaimTemplate", "t", {"spec": ONE_GPU}, uid="t")
+    ran = run("plan", template, manifest("Pod", "p", pod_spec(GENERATED, nodeName="n"), RECORDED, uid="u"))
+    assert ran.status == 0 and "Changed" not in ran.out
+
+
+@pytest.mark.parametrize(("namespaces", "released"), [(["a"], False), (["a", "b"], True)])
+def test_pods_of_one_namespace_say_nothing_of_the_claims_of_another(namespaces, released):
+    others = [manifest("Pod", "other", pod_spec(), uid=name, namespace=name) for name in namespaces]
+    assert ("released the stale" in run("plan", held_claim(owned=False), *others).out) == released

@@ -247,3 +247,34 @@ def test_a_cluster_and_its_fork_can_leave_claims_to_a_controller():
     fork = cluster.fork()
     fork.settle()
     assert cluster.list("ResourceClaim") == fork.list("ResourceClaim") == []
+
+
+def test_a_load_makes_up_the_uids_of_absent_owners_and_consumers():
+    cluster = Cluster()
+    cluster.load(pod(claims={"a": "c"}, ownerReferences=[owner("rs", "", "ReplicaSet", "apps/v1")]))
+    cluster.load({"kind": "List", "items": [held_claim("c", consumer("w", "", "widgets"))]})
+    assert cluster.patch("Pod", "p", {"metadata": {"labels": {"a": "b"}}}).metadata.controller.uid
+    assert cluster.schedule("p", "n")
+
+
+def test_an_update_in_another_version_is_answered_in_that_version():
+    cluster = Cluster()
+    stored = cluster.create(claim())
+    other = to_manifest(stored) | {"apiVersion": "resource.k8s.io/v1beta2"}
+    assert to_manifest(cluster.update(other)) == other
+    assert cluster.get("ResourceClaim", "c") is stored
+    with pytest.raises(dra_core.BadRequest, match="no equivalent"):
+        cluster.update(other | {"apiVersion": "resource.k8s.io/v1alpha2"}, "status")
+
+
+def test_a_release_is_not_taken_for_gates():
+    with pytest.raises(TypeError, match=r"FeatureGates\.for_version"):
+        Cluster(gates="1.34")
+
+
+def test_1_36_refuses_to_remove_a_workloads_entries_with_their_template():
+    gates = dra_core.FeatureGates.for_version("1.36", GATES.overrides)
+    templates = [{"name": name, "resourceClaims": [{"name": "x", "resourceClaimName": "c"}]} for name in "ab"]
+    workload = carried("scheduling.k8s.io/v1alpha2", "Workload") | {"spec": {"podGroupTemplates": templates}}
+    with pytest.raises(dra_core.Invalid, match=r"spec\.podGroupTemplates: "):
+        settled(workload, gates=gates).patch("Workload", "x", {"spec": {"podGroupTemplates": templates[:1]}})

@@ -161,3 +161,17 @@ def test_reprs_show_the_state():
     cluster.schedule("p", "n")
     assert repr(cluster.delete("Pod", "p")) == "<Pod default/p: Pending, on n, terminating>"
     assert repr(cluster.get("ResourceClaim", "c")) == "<ResourceClaim default/c: allocated, held by p>"
+
+
+def test_an_unrelated_class_does_not_retry_all_who_wait_for_quota(turns):
+    cluster = settled(quota(claims=1), template(), *(pod(f"p{n:03}", {"gpu": "t"}) for n in range(300)))
+    turns.clear()
+    cluster.create({"apiVersion": "resource.k8s.io/v1", "kind": "DeviceClass", "metadata": {"name": "nic"}})
+    cluster.settle()
+    assert len(turns) == 1
+
+
+def test_nothing_is_allocated_after_a_restart_with_dra_off():
+    gates = dra_core.FeatureGates.for_version("1.34", {"DynamicResourceAllocation": False})
+    cluster = settled(claim(), pod(claims={"a": "c"})).fork(gates=gates)
+    assert [reason.gate for reason in cluster.schedule("p", "n").blocked] == ["DynamicResourceAllocation"]

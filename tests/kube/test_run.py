@@ -51,7 +51,8 @@ def test_on_a_file_it_also_counts_quota_and_collects_garbage(cluster, db, tmp_pa
         cluster.delete("Pod", "first")
         name = eventually(lambda: recorded_claim(cluster, "second"))
         assert [claim.metadata.name for claim in cluster.list("ResourceClaim")] == [name]
-        eventually(lambda: CREATES % "success" + "2.0" in controller.fetch("/metrics")[1])
+        # Three, if the controller heard that the first claim was collected before it heard that its pod had gone.
+        eventually(lambda: any(f"{CREATES % 'success'}{n}.0" in controller.fetch("/metrics")[1] for n in (2, 3)))
         assert CREATES % "failure" + "0.0" not in controller.fetch("/metrics")[1]
         assert [controller.fetch(path)[0] for path in ("/healthz", "/readyz?verbose", "/other")] == [200, 200, 404]
 

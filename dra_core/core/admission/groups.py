@@ -34,6 +34,10 @@ class WorkloadStrategy(Strategy[Workload]):
         self, new: Workload, old: Workload | None, subresource: str | None, view: View, gates: FeatureGates
     ) -> Causes:
         before = old.spec.pod_group_templates if old else ()
+        removed = before[len(new.spec.pod_group_templates) :]
+        added = new.spec.pod_group_templates[len(before) :] if old else ()
+        if gates.minor < 37 and any(template.resource_claims for template in (*removed, *added)):
+            yield immutable("spec.podGroupTemplates")
         for i, template in enumerate(new.spec.pod_group_templates):
             path = f"spec.podGroupTemplates[{i}].resourceClaims"
             if i >= len(before):
