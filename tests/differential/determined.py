@@ -129,8 +129,9 @@ def _loses_a_status_item(pod, before, after):
     """When upstream records one claim, it drops those that it recorded earlier."""
     left = _find(after, "Pod", pod.metadata.name, pod)
     old, new = set(pod.status.resource_claim_statuses), set(left.status.resource_claim_statuses if left else ())
-    replaced = {item for item in new if not _find(before, "ResourceClaim", item.resource_claim_name, pod)}
-    written = (new - old) | {item for item in replaced if _find(after, "ResourceClaim", item.resource_claim_name, pod)}
+    known = {claim.metadata.uid for claim in before.list("ResourceClaim")}
+    created = {claim.metadata.name for claim in after.list("ResourceClaim") if claim.metadata.uid not in known}
+    written = {item for item in new if item not in old or item.resource_claim_name in created}
     return bool(written and new - written)
 
 
