@@ -84,7 +84,7 @@ async def reconcile_namespace(namespace, view, gates, send):
 async def work(memo, view, gates, session):
     async def send(request):
         headers = {"Content-Type": request.content_type} if request.content_type else {}
-        async with session.request(request.method, request.path, json=request.body, headers=headers) as response:
+        async with session.request(request.method, request.path, data=request.encoded(), headers=headers) as response:
             return response.status, await response.read()
 
     while await memo.wake.wait():

@@ -1,5 +1,6 @@
 """What a decision returns: writes to make, and reasons to wait. All of it is plain, frozen data."""
 
+import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from dra_core.model.pod import Pod
 
 JSON = "application/json"
 MERGE_PATCH = "application/merge-patch+json"
+_ESCAPED_BY_GO = {ord(character): f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"}
 
 
 class Request(NamedTuple):
@@ -24,6 +26,17 @@ class Request(NamedTuple):
     path: str
     content_type: str | None = None
     body: Any = None
+
+    def encoded(self) -> bytes | None:
+        """The body to send, spelled as the server spells JSON.
+
+        The server compares a claim's opaque parameters as bytes, and respells them when it applies a patch. A claim
+        that was created in another spelling can therefore never be patched.
+        """
+        if self.body is None:
+            return None
+        text = json.dumps(self.body, separators=(",", ":"), sort_keys=True, ensure_ascii=False)
+        return text.translate(_ESCAPED_BY_GO).encode(errors="backslashreplace")
 
 
 @frozen

@@ -87,7 +87,7 @@ class Transport:
     def _open(self, request: Request, seconds: float, *, preload: bool) -> "BaseHTTPResponse":
         from urllib3 import Timeout
 
-        body = None if request.body is None else json.dumps(request.body, separators=(",", ":")).encode()
+        body = request.encoded()
         headers = {**_HEADERS, "Content-Type": request.content_type} if request.content_type else _HEADERS
         for attempts_left in reversed(range(_ATTEMPTS)):
             self._wait_for_turn()

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from dra_core import Controller, FeatureGates
 from tests.support.running import admin, eventually, namespace, pod, recorded_claim, template
 
 
@@ -58,3 +59,15 @@ def test_it_warns_of_the_built_in_controller(start_control_plane, run):
         controller = run(plane, "--dry-run").ready()
         api.create(pod("later"))
         controller.says("another controller is generating claims, such as ResourceClaim default/later-gpu-")
+
+
+def test_a_claim_with_opaque_parameters_can_be_patched_and_so_released(control_plane, api):
+    """The server compares parameters as bytes, and writes them anew in its own way when it applies a patch."""
+    parameters = {"z": "<a & b> é\u2028\x7f\b\n", "a": [1.5, {"y": 1, "x": None}], "B": True}
+    manifest = template("opaque")
+    manifest["spec"]["spec"]["devices"]["config"] = [{"opaque": {"driver": "example.com", "parameters": parameters}}]
+    for each in (namespace("opaque"), manifest, pod("p", "opaque")):
+        api.create(each)
+    Controller(api, FeatureGates.for_version(api.release), namespace="opaque").settle()
+    patch = {"metadata": {"labels": {"patched": "true"}}}
+    assert api.patch("ResourceClaim", recorded_claim(api, "p", "opaque"), patch, "opaque").metadata.labels
