@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from dra_core.errors import DraError, MissingExtra
+from dra_core.kube.exchange import Exchanger
 
 if TYPE_CHECKING:
     from urllib3 import HTTPConnectionPool
 
+CONNECT_SECONDS = 10.0
 _KEPT_CONNECTIONS = 256
 _TOKEN_SECONDS = 10.0  # The loader reruns an exec plugin at every call once its token is within 5 minutes of expiry.
 
@@ -45,6 +47,7 @@ class Credentials:
             raise KubeconfigError(f"cannot use {source}: {_without_secrets(error)}") from None
         forwarded = self.pool.proxy is not None and self.url.startswith("http://")  # HTTPS goes through a tunnel.
         self.prefix = self.url if forwarded else urlsplit(self.url).path
+        self.direct = Exchanger(self.pool, urlsplit(self.url).netloc, CONNECT_SECONDS)
         self.loaded = time.monotonic()
         self._lock = threading.Lock()
         self._headers: dict[str, str] = {}
@@ -53,6 +56,10 @@ class Credentials:
     def reloaded(self) -> "Credentials":
         """The same source read again, which picks up a rotated token file or client certificate."""
         return Credentials(self._source, self._load)
+
+    def close(self) -> None:
+        self.direct.close()
+        self.pool.close()
 
     def headers(self) -> dict[str, str]:
         """The `Authorization` header, if a token is used."""

@@ -5,16 +5,19 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from dra_core.core.plan import JSON, Request
 from dra_core.errors import Unavailable, refusal_in
-from dra_core.kube.credentials import Credentials, KubeconfigError
+from dra_core.kube.credentials import CONNECT_SECONDS, Credentials, KubeconfigError
+from dra_core.kube.exchange import Reply
 
 if TYPE_CHECKING:
     from urllib3 import BaseHTTPResponse
 
-CONNECT_SECONDS = 10.0
+R = TypeVar("R", Reply, "BaseHTTPResponse")
+
 REPLY_SECONDS = 70.0  # The server gives up on a request after 60.
 _ATTEMPTS = 10
 _LONGEST_RETRY_AFTER = 30
@@ -41,7 +44,7 @@ class Transport:
     def send(self, request: Request) -> dict[str, Any]:
         """The decoded reply. Raises the `ApiError` of a refusal, or `Unavailable` if no answer came."""
         with self._network():
-            reply = json.loads(self._open(request, REPLY_SECONDS, preload=True).data)
+            reply = json.loads(self._accepted(request, partial(self._exchange, request)).data)
         if not isinstance(reply, dict):
             raise Unavailable(f"{self.url} does not answer as a Kubernetes API server")
         return reply
@@ -55,7 +58,8 @@ class Transport:
             on_open: Is handed a function with which another thread can break off the stream.
         """
         with self._network():
-            response = self._open(Request("GET", path), seconds, preload=False)
+            request = Request("GET", path)
+            response = self._accepted(request, partial(self._open, request, seconds))
             try:
                 on_open(lambda: _interrupt(response))
                 pending = bytearray()
@@ -71,7 +75,7 @@ class Transport:
 
     def close(self) -> None:
         self.closed.set()
-        self._credentials.pool.close()
+        self._credentials.close()
 
     @contextmanager
     def _network(self) -> Iterator[None]:
@@ -84,33 +88,49 @@ class Transport:
         except (json.JSONDecodeError, UnicodeDecodeError):
             raise Unavailable(f"{self.url} does not answer as a Kubernetes API server") from None
 
-    def _open(self, request: Request, seconds: float, *, preload: bool) -> "BaseHTTPResponse":
-        from urllib3 import Timeout
-
-        body = request.encoded()
+    def _accepted(self, request: Request, attempt: Callable[[Credentials, dict[str, str]], R]) -> R:
+        """The first reply of `attempt` that is no refusal."""
         headers = {**_HEADERS, "Content-Type": request.content_type} if request.content_type else _HEADERS
         for attempts_left in reversed(range(_ATTEMPTS)):
             self._wait_for_turn()
             credentials = self._credentials
-            response = credentials.pool.urlopen(
-                request.method,
-                credentials.prefix + request.path,
-                body=body,
-                headers=headers | credentials.headers(),
-                timeout=Timeout(connect=CONNECT_SECONDS, read=seconds),
-                retries=self._no_retries,
-                assert_same_host=False,
-                redirect=False,
-                preload_content=preload,
-            )
+            response = attempt(credentials, headers | credentials.headers())
             if response.status < 300:
                 return response
             error = refusal_in(response.status, response.data, f"{request.method} {request.path}")
             if error.code == 429 and attempts_left:
-                self.closed.wait(_retry_after(response))
+                self.closed.wait(_retry_after(response.headers.get("retry-after", "")))
             elif error.code != 401 or not self._renew(credentials):
                 break
         raise error
+
+    def _exchange(self, request: Request, credentials: Credentials, headers: dict[str, str]) -> Reply:
+        if credentials.pool.proxy is None:
+            path = credentials.prefix + request.path
+            return credentials.direct.send(request.method, path, headers, request.encoded(), REPLY_SECONDS)
+        response = self._open(request, REPLY_SECONDS, credentials, headers)
+        try:
+            return Reply(response.status, response.headers, response.data)
+        finally:
+            response.release_conn()
+
+    def _open(
+        self, request: Request, seconds: float, credentials: Credentials, headers: dict[str, str]
+    ) -> "BaseHTTPResponse":
+        """A reply whose body is yet to be read."""
+        from urllib3 import Timeout
+
+        return credentials.pool.urlopen(
+            request.method,
+            credentials.prefix + request.path,
+            body=request.encoded(),
+            headers=headers,
+            timeout=Timeout(connect=CONNECT_SECONDS, read=seconds),
+            retries=self._no_retries,
+            assert_same_host=False,
+            redirect=False,
+            preload_content=False,
+        )
 
     def _renew(self, refused: Credentials) -> bool:
         """Whether there are newer credentials than those that the server refused."""
@@ -119,6 +139,7 @@ class Transport:
                 fresh = refused.reloaded()
                 if fresh.url == self.url:  # The user may have switched the current context since.
                     self._credentials = fresh
+                    refused.direct.close()
             return self._credentials is not refused
 
     def _wait_for_turn(self) -> None:
@@ -138,6 +159,5 @@ def _interrupt(response: "BaseHTTPResponse") -> None:
         response.shutdown()
 
 
-def _retry_after(response: "BaseHTTPResponse") -> float:
-    given = response.headers.get("Retry-After", "")
+def _retry_after(given: str) -> float:
     return min(int(given), _LONGEST_RETRY_AFTER) if given.isdecimal() else 1
