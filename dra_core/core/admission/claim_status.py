@@ -3,6 +3,7 @@
 import re
 
 from dra_core.core.admission.claim_spec import DRIVER, check_admin_label, check_reference, references
+from dra_core.core.admission.compare import same
 from dra_core.core.admission.fields import (
     LABEL,
     SUBDOMAIN,
@@ -16,7 +17,6 @@ from dra_core.core.admission.fields import (
     required,
     too_many,
 )
-from dra_core.core.admission.pod.compare import same
 from dra_core.core.claims.reserve import consumer_limit
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View

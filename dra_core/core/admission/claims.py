@@ -8,9 +8,9 @@ from dra_core.core.admission.claim_spec import (
     default_spec,
 )
 from dra_core.core.admission.claim_status import check_status, without_deallocated
+from dra_core.core.admission.compare import same
 from dra_core.core.admission.fields import Causes, forbidden, immutable, invalid, is_extended_resource
 from dra_core.core.admission.metadata import check_annotations, check_labels
-from dra_core.core.admission.pod.compare import same
 from dra_core.core.admission.strategy import StatusStrategy, Strategy
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View

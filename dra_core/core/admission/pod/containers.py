@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from dra_core.core.admission.compare import items_of
 from dra_core.core.admission.fields import LABEL, Causes, duplicate, forbidden, invalid, repeats, required, unsupported
-from dra_core.core.admission.pod.compare import items_of
 from dra_core.core.admission.pod.resources import check_resources
 from dra_core.core.pods.resources import CPU_AND_MEMORY, is_sidecar
 from dra_core.errors import Cause

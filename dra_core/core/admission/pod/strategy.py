@@ -1,9 +1,9 @@
 """The steps of a write to a pod."""
 
+from dra_core.core.admission.compare import same
 from dra_core.core.admission.entries import check_entry_statuses
 from dra_core.core.admission.fields import Causes, forbidden, invalid
 from dra_core.core.admission.pod import seccomp
-from dra_core.core.admission.pod.compare import same
 from dra_core.core.admission.pod.defaults import default_spec, round_status
 from dra_core.core.admission.pod.ephemeral import check_only_added
 from dra_core.core.admission.pod.reset import reset_update

@@ -1,4 +1,4 @@
-"""Comparison of parts of a pod as the server compares them: by value, after decoding and defaulting."""
+"""Comparison of parts of an object as the server compares them: by value, after decoding and defaulting."""
 
 from contextlib import suppress
 from typing import Any
