@@ -2,7 +2,7 @@
 
 import builtins
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from threading import Event, RLock
 from typing import Any, ParamSpec, TypeVar, overload
@@ -20,6 +20,7 @@ from dra_core.core.view import View
 from dra_core.errors import BadRequest
 from dra_core.model.clock import Instant
 from dra_core.model.codec import ObjectLike, from_manifest, kind_name
+from dra_core.model.frozen import JsonMap
 from dra_core.model.kinds import KINDS, scope
 from dra_core.model.meta import Key, Object
 from dra_core.model.pod import Pod
@@ -127,17 +128,47 @@ class Cluster:
         new = from_manifest(obj)
         return self._write(self._server.update, new.key, new, subresource)
 
+    @overload
+    def patch(
+        self, kind: type[T], name: str, patch: JsonMap, namespace: str = "default", subresource: str | None = None
+    ) -> T: ...
+    @overload
+    def patch(
+        self, kind: str, name: str, patch: JsonMap, namespace: str = "default", subresource: str | None = None
+    ) -> Any: ...
     def patch(
         self,
         kind: str | type[Object],
         name: str,
-        patch: Mapping[str, Any],
+        patch: JsonMap,
         namespace: str = "default",
         subresource: str | None = None,
     ) -> Any:
         """Applies a JSON merge patch, and returns the object as stored."""
         return self._write(lambda: self._server.patch(self._key(kind, name, namespace), patch, subresource))
 
+    @overload
+    def delete(
+        self,
+        kind: type[T],
+        name: str,
+        namespace: str = "default",
+        grace_period_seconds: int | None = None,
+        *,
+        uid: str | None = None,
+        resource_version: str | None = None,
+    ) -> T | None: ...
+    @overload
+    def delete(
+        self,
+        kind: str,
+        name: str,
+        namespace: str = "default",
+        grace_period_seconds: int | None = None,
+        *,
+        uid: str | None = None,
+        resource_version: str | None = None,
+    ) -> Any: ...
     def delete(
         self,
         kind: str | type[Object],

@@ -31,6 +31,8 @@ def results_follow_the_kind(cluster: Cluster, pod: Pod, manifest: dict[str, Any]
     assert_type(cluster.list(Pod), list[Pod])
     assert_type(cluster.create(pod), Pod)
     assert_type(cluster.update(pod), Pod)
+    assert_type(cluster.patch(Pod, "p", {"metadata": {"labels": {"a": "b"}}}), Pod)
+    assert_type(cluster.delete(Pod, "p"), Pod | None)
     assert_type(cluster.schedule("p", "node").pod, Pod)
     assert_type(cluster.get(ResourceClaim, "c").status.reserved_for[0].uid, str)
     assert_type(cluster.get("Pod", "p"), Any)
