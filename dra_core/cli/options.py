@@ -11,9 +11,9 @@ class UsageError(DraError):
     """Options that make no sense together, or input that is beyond a stated limit."""
 
 
-def add_release_options(parser: argparse.ArgumentParser) -> None:
+def add_release_options(parser: argparse._ActionsContainer, default: str = "the newest known") -> None:
     """Adds `--kubernetes` and `--feature-gates`, which `gates_from` reads."""
-    parser.add_argument("--kubernetes", metavar="VERSION", help="the release, such as 1.34 (default: the newest known)")
+    parser.add_argument("--kubernetes", metavar="VERSION", help=f"the release, such as 1.34 (default: {default})")
     parser.add_argument(
         "--feature-gates", metavar="A=true,B=false", action="append", default=[], help="as for kube-apiserver"
     )
@@ -38,8 +38,15 @@ def add_cluster_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--cluster", action="store_true", help="start from its objects (with -n, of that namespace); writes nothing"
     )
-    group.add_argument("--kubeconfig", metavar="FILE", help="default: $KUBECONFIG, else ~/.kube/config")
-    group.add_argument("--context", metavar="NAME", help="default: the kubeconfig's current one")
+    add_kubeconfig_options(group)
+
+
+def add_kubeconfig_options(parser: argparse._ActionsContainer) -> None:
+    """Adds `--kubeconfig` and `--context`."""
+    parser.add_argument(
+        "--kubeconfig", metavar="FILE", help="default: $KUBECONFIG, ~/.kube/config, or the pod's service account"
+    )
+    parser.add_argument("--context", metavar="NAME", help="a context of the kubeconfig (default: its current one)")
 
 
 def add_output_options(parser: argparse.ArgumentParser, *, can_shorten: bool = True) -> None:

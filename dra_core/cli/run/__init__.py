@@ -3,30 +3,18 @@
 import argparse
 import math
 
-from dra_core.cli.options import namespace_name
+from dra_core.cli.options import add_kubeconfig_options, add_release_options, namespace_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declares the command's options."""
     where = parser.add_argument_group("where to run")
-    where.add_argument(
-        "--kubeconfig", metavar="FILE", help="default: $KUBECONFIG, ~/.kube/config, or the pod's service account"
-    )
-    where.add_argument("--context", metavar="NAME", help="a context of the kubeconfig (default: its current one)")
+    add_kubeconfig_options(where)
     where.add_argument("--db", metavar="FILE", help="run on this SQLite store instead of a cluster")
     where.add_argument("-n", "--namespace", type=namespace_name, help="look after this namespace only (default: all)")
 
     how = parser.add_argument_group("how to run")
-    how.add_argument(
-        "--kubernetes", metavar="RELEASE", help="whose rules apply (default: the server's; with --db, the newest)"
-    )
-    how.add_argument(
-        "--feature-gates",
-        action="append",
-        default=[],
-        metavar="A=true,B=false",
-        help="the cluster's gates that are not at their defaults",
-    )
+    add_release_options(how, default="the server's; with --db, the newest known")
     how.add_argument(
         "--concurrent-resource-claim-syncs",
         "--concurrent-resourceclaim-syncs",
