@@ -11,7 +11,7 @@ from dra_core.core.view import View, find
 from dra_core.manifests.workloads import pod_maker
 from dra_core.model.claim import ResourceClaim
 from dra_core.model.kinds import KINDS
-from dra_core.model.meta import Object, describe_key
+from dra_core.model.meta import Object, describe, describe_key
 from dra_core.model.pod import Pod
 
 _LAST_WITH_SOURCE = 30
@@ -40,7 +40,7 @@ def version_warnings(objects: Iterable[Object], gates: FeatureGates) -> Iterator
         yield f"{release} does not serve {' or '.join(sorted(kinds))} in {api_version}; {remedy}"
     if other_form:
         remedy = "put the name under `source`" if minor <= _LAST_WITH_SOURCE else "move the name out of `source`"
-        yield f"{release} does not take resourceClaims as {describe_key(other_form.key)} has them; {remedy}"
+        yield f"{release} does not take resourceClaims as {describe(other_form)} has them; {remedy}"
 
 
 def missing_classes(objects: Iterable[Object]) -> Iterator[str]:
@@ -53,7 +53,7 @@ def missing_classes(objects: Iterable[Object]) -> Iterator[str]:
         elif isinstance(obj, ResourceClaim) and obj.status.allocation is None:
             wanted |= {each.exactly.device_class_name: obj for each in obj.spec.devices.requests if each.exactly}
     for name in sorted(wanted.keys() - known):
-        yield f"found no DeviceClass {name}, without which {describe_key(wanted[name].key)} cannot be allocated"
+        yield f"found no DeviceClass {name}, without which {describe(wanted[name])} cannot be allocated"
 
 
 def crowded_claims(pods: Iterable[Pod], view: View, gates: FeatureGates) -> Iterator[str]:

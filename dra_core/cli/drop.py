@@ -8,7 +8,7 @@ from dra_core.cli.findings import MOST_ROWS, add_dropped, add_notes, release_of
 from dra_core.cli.inputs import read_paths, warn, working
 from dra_core.cli.terminal import Page, Styled, counted, tell
 from dra_core.core.gates.drop import drop_disabled_fields
-from dra_core.model.meta import describe_key
+from dra_core.model.meta import describe
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,15 +34,15 @@ def execute(args: argparse.Namespace) -> int:
         warn(message)
     if stored and not any(obj.key in stored for obj in objects):
         warn("no object of --old has the kind, namespace and name of one in the input")
-    dropped = [(result.object.key, each) for result in results for each in result.dropped]
+    dropped = [(result.object, each) for result in results for each in result.dropped]
     left = [result.object for result in results]
 
     if args.output == "yaml":
         structured.write_manifests(left)
-        for key, each in dropped:
-            tell("dropped", f"{describe_key(key)}: {each.path} ({each.gate} is off)")
+        for obj, each in dropped:
+            tell("dropped", f"{describe(obj)}: {each.path} ({each.gate} is off)")
     elif args.output == "json":
-        records = [structured.record(key, path=each.path, gate=each.gate) for key, each in dropped]
+        records = [structured.record(obj.key, path=each.path, gate=each.gate) for obj, each in dropped]
         structured.write("json", {"objects": left, "dropped": records})
     else:
         page = Page(None if args.all else MOST_ROWS)

@@ -9,7 +9,7 @@ from dra_core.core.claims.names import candidate_names
 from dra_core.errors import Invalid
 from dra_core.manifests.workloads import SPEC_PATHS, PodMaker, pod_maker
 from dra_core.model.frozen import freeze
-from dra_core.model.meta import Key, Object, ObjectMeta, OwnerReference, describe_key
+from dra_core.model.meta import Key, Object, ObjectMeta, OwnerReference, describe, describe_key
 from dra_core.model.node import evolve
 from dra_core.model.pod import Pod, PodSpec
 
@@ -25,12 +25,12 @@ _JOBS = ("Job", "CronJob")
 
 def check_size(objects: Iterable[Object]) -> None:
     """Refuses, before any work is done, workloads that stand for too many pods."""
-    counts = [(max(_count(obj, maker), 0), obj.key) for obj in objects if (maker := pod_maker(obj))]
+    counts = [(max(_count(obj, maker), 0), obj) for obj in objects if (maker := pod_maker(obj))]
     if (total := sum(count for count, _ in counts)) > MAX_PODS:
-        count, key = max(counts)
-        field = "spec.parallelism" if key[0] == "Job" else "spec.replicas"
+        count, largest = max(counts, key=lambda each: each[0])
+        field = "spec.parallelism" if largest.kind == "Job" else "spec.replicas"
         raise UsageError(
-            f"{describe_key(key)}: {field}: with these {count:,}, the workloads stand for {total:,} pods; "
+            f"{describe(largest)}: {field}: with these {count:,}, the workloads stand for {total:,} pods; "
             f"the limit is {MAX_PODS:,}"
         )
 

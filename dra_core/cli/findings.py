@@ -8,7 +8,7 @@ from dra_core.cli.simulation import Simulation
 from dra_core.cli.terminal import Page, Styled, counted
 from dra_core.core.gates.drop import Dropped
 from dra_core.core.gates.features import FeatureGates
-from dra_core.model.meta import Key, Object, describe_key
+from dra_core.model.meta import Object, describe
 
 MOST_ROWS = 30
 """Of each table or list, without `--all`."""
@@ -29,8 +29,8 @@ def release_of(gates: FeatureGates) -> str:
     return f"Kubernetes {gates.version}" + (f" with {overrides}" if overrides else "")
 
 
-def add_dropped(page: Page, dropped: Iterable[tuple[Key, Dropped]]) -> None:
-    if rows := [(describe_key(key), each.path, each.gate) for key, each in dropped]:
+def add_dropped(page: Page, dropped: Iterable[tuple[Object, Dropped]]) -> None:
+    if rows := [(describe(obj), each.path, each.gate) for obj, each in dropped]:
         page.heading("Dropped", "bold yellow")
         page.table(("OBJECT", "FIELD", "GATE THAT IS OFF"), rows)
 
@@ -66,17 +66,14 @@ def _add_reasons(page: Page, title: str, style: str, reasons: list[tuple[Object,
     """Objects of one workload whose messages differ only in their own names are one item."""
     groups: dict[object, list[tuple[Object, str, str]]] = defaultdict(list)
     for position, (obj, code, message) in enumerate(reasons):
-        gist = _NAME_IN_REFUSAL.sub("", message).replace(f'"{obj.key[2]}"', "").replace(describe_key(obj.key), "")
+        gist = _NAME_IN_REFUSAL.sub("", message).replace(f'"{obj.key[2]}"', "").replace(describe(obj), "")
         groups[(obj.key[:2], workload_of(obj), gist) if page.most else position].append((obj, code, message))
     if groups:
         page.heading(title, style)
     previous = None
     for alike in page.shortened(list(groups.values()), "reason"):
         obj, code, message = alike[0]
-        subject, workload = (
-            describe_key(obj.key) + (obj.metadata.generate_name if not obj.key[2] else ""),
-            workload_of(obj),
-        )
+        subject, workload = describe(obj), workload_of(obj)
         if len(alike) > 1:
             subject += f" and {counted(len(alike) - 1, 'other')}"
         if (subject, code) != previous:

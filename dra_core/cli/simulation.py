@@ -52,7 +52,7 @@ class Simulation:
         self.cluster = Cluster(gates=inputs.gates, clock=lambda: inputs.now)
         self.refused: list[Refusal] = []
         self.blocked: list[tuple[Object, Blocked]] = []
-        self.dropped: list[tuple[Key, Dropped]] = []
+        self.dropped: list[tuple[Object, Dropped]] = []
         self.notes: list[str] = []
         self._taken = {obj.key for obj in (*inputs.existing, *inputs.new)}
         self._applied: set[Key] = set()
@@ -92,7 +92,7 @@ class Simulation:
                 record(obj.key, code=why.code, message=why.message, entry=why.entry, gate=why.gate)
                 for obj, why in self.blocked
             ],
-            "dropped": [record(key, path=each.path, gate=each.gate) for key, each in self.dropped],
+            "dropped": [record(obj.key, path=each.path, gate=each.gate) for obj, each in self.dropped],
         }
 
     def _visible(self, objects: Iterable[Object]) -> dict[Key, Object]:
@@ -125,9 +125,9 @@ class Simulation:
             stored: Object = self.cluster.update(self._over(obj)) if old else self.cluster.create(obj)
         except ApiError as error:
             self._refuse(obj, error)
-            self.dropped += ((obj.key, each) for each in dropped)
+            self.dropped += ((obj, each) for each in dropped)
             return None
-        self.dropped += ((stored.key, each) for each in dropped)
+        self.dropped += ((stored, each) for each in dropped)
         return stored
 
     def _over(self, obj: Object) -> Object:

@@ -80,7 +80,7 @@ class Object(Node):
 
     def __repr__(self) -> str:
         states = ", ".join(filter(None, (*self._states(), self.metadata.deletion_timestamp and "terminating")))
-        return f"<{describe_key(self.key)}{states and ': '}{states}>"
+        return f"<{describe(self)}{states and ': '}{states}>"
 
     def _states(self) -> tuple[str, ...]:
         """What the repr shows of the object's state. Empty strings are left out."""
@@ -132,3 +132,9 @@ def describe_key(key: Key) -> str:
     """`Pod default/trainer`, for messages."""
     kind, namespace, name = key
     return f"{kind} {namespace}/{name}" if namespace else f"{kind} {name}"
+
+
+def describe(obj: Object) -> str:
+    """As `describe_key`, and `Job default/train-*` for an object whose name the server has yet to generate."""
+    meta = obj.metadata
+    return describe_key(obj.key) + (f"{meta.generate_name}*" if meta.generate_name and not meta.name else "")

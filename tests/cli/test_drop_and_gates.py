@@ -40,3 +40,10 @@ def test_unknown_gates_and_newer_releases_are_warnings_but_a_bad_value_is_an_err
     assert ran.status == 0
     assert "did you mean DRAAdminAccess?" in ran.err and "newer than" in ran.err
     assert run("gates", "--feature-gates", "DRAAdminAccess=maybe").status == 2
+
+
+def test_an_object_that_has_no_name_yet_is_shown_by_its_prefix():
+    unnamed = POD | {"metadata": {"generateName": "train-"}}
+    assert "Pod default/train-* spec.resourceClaims" in run("drop", "--kubernetes", "1.32", unnamed).words
+    assert "Pod default/train-*: spec" in run("drop", "--kubernetes", "1.32", "-o", "yaml", unnamed).err
+    assert repr(load_manifests(json.dumps(unnamed))[0]) == "<Pod default/train-*>"
