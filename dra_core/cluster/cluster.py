@@ -230,6 +230,7 @@ class Cluster:
             self._settler.settle()
             while self._feed.deliver():
                 self._settler.settle()
+            self._deliver()
 
     def explain(self, kind: str | type[Object], name: str, namespace: str = "default") -> tuple[Blocked, ...]:
         """Why an object waits. There is no reason if it needs only `settle` or the scheduler."""
@@ -259,8 +260,8 @@ class Cluster:
 
         A change is delivered before the call that made it returns; one by another cluster on the same store, at
         the start of the next call on this one. The callback may use the cluster, and hears of its own writes once
-        it has returned. What it raises comes out of the call that made the change, which is stored all the same;
-        an `ApiError` comes wrapped in a `DraError`.
+        it has returned. What it raises cancels no write: it comes out at the end of the outermost call on this
+        cluster, an `ApiError` wrapped in a `DraError`.
         """
         return self._read(self._feed.subscribe, callback)
 
@@ -280,14 +281,16 @@ class Cluster:
 
     def _write(self, decide: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         with self._lock:
-            self._deliver()
+            if self._feed.subscribers and not self._state.writing:
+                self._feed.deliver()
             result = self._state.transact(decide, *args, **kwargs)
             self._deliver()
             return result
 
     def _deliver(self) -> None:
-        if self._feed.subscribers and not self._state.writing:
+        if (self._feed.subscribers or self._feed.failure is not None) and not self._state.writing:
             self._feed.deliver()
+            self._feed.raise_failure()
 
     def _note(self, key: Key, old: Object | None, new: Object | None) -> None:
         self._settler.note(key, old, new)

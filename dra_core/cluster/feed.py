@@ -34,6 +34,8 @@ class Feed:
 
     def __init__(self) -> None:
         self.subscribers: list[_Subscriber] = []
+        self.failure: Exception | None = None
+        self._depth = 0
 
     def subscribe(self, callback: Callable[[Change], object]) -> Callable[[], None]:
         subscriber = _Subscriber(callback)
@@ -50,30 +52,34 @@ class Feed:
             subscriber.unheard.append(change)
 
     def deliver(self) -> bool:
-        """Returns whether anyone heard anything. If one subscriber raises, the rest is still delivered."""
-        heard, failure = False, None
+        """Returns whether anyone heard anything. What a subscriber raises is kept for `raise_failure`."""
+        heard = False
         while waiting := [each for each in self.subscribers if each.unheard and not each.running]:
             heard = True
             for subscriber in waiting:
-                failure = _tell(subscriber) or failure
-        if isinstance(failure, ApiError):  # The caller must not take it for a refusal of its own write.
-            raise DraError(f"a subscriber failed, after the change was stored: {failure}") from failure
-        if failure is not None:
-            raise failure
+                if subscriber.unheard:  # Another subscriber's call may have delivered it meanwhile.
+                    self._tell(subscriber)
         return heard
 
+    def raise_failure(self) -> None:
+        """Raises the first failure of a subscriber, but never into another subscriber's call."""
+        if self._depth or self.failure is None:
+            return
+        failure, self.failure = self.failure, None
+        if isinstance(failure, ApiError):  # The caller must not take it for a refusal of its own write.
+            raise DraError(f"a subscriber failed, after the change was stored: {failure}") from failure
+        raise failure
 
-def _tell(subscriber: _Subscriber) -> Exception | None:
-    if not subscriber.unheard:  # Another subscriber's call has delivered it meanwhile.
-        return None
-    subscriber.running = True
-    try:
-        subscriber.callback(subscriber.unheard.popleft())
-    except Exception as error:
-        return error
-    finally:
-        subscriber.running = False
-    return None
+    def _tell(self, subscriber: _Subscriber) -> None:
+        subscriber.running = True
+        self._depth += 1
+        try:
+            subscriber.callback(subscriber.unheard.popleft())
+        except Exception as error:
+            self.failure = error if self.failure is None else self.failure
+        finally:
+            subscriber.running = False
+            self._depth -= 1
 
 
 def watch(store: Store, wanted: Callable[[Key], bool], stop: Event) -> Iterator[Update]:

@@ -14,9 +14,12 @@ from dra_core.model.node import evolve
 
 
 def objects_in(dump: ObjectLike | Iterable[ObjectLike]) -> list[Object]:
-    """A dump is any number of objects, a `List`, or one object."""
+    """A dump is any number of objects, a `List` or the like of a `PodList`, or one object."""
     if isinstance(dump, Mapping) and dump.get("kind") == "List":
         dump = dump.get("items") or ()
+    elif isinstance(dump, Mapping) and "items" in dump and (kind := str(dump.get("kind"))).endswith("List"):
+        implied = {"apiVersion": dump.get("apiVersion"), "kind": kind.removesuffix("List")}
+        dump = [implied | item if isinstance(item, dict) else item for item in dump["items"] or ()]
     return [from_manifest(each) for each in ((dump,) if isinstance(dump, Mapping | Object | str) else dump)]
 
 

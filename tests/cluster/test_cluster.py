@@ -242,6 +242,47 @@ def test_a_subscribers_failure_is_not_taken_for_a_refusal():
     assert [change.new for change in seen] == cluster.list("Pod")
 
 
+def failing_on(name):
+    def subscriber(change):
+        if change.key[2] == name:
+            raise KeyError(name)
+
+    return subscriber
+
+
+def test_a_failure_over_another_clusters_change_cancels_no_write():
+    mine = Cluster()
+    mine.subscribe(failing_on("theirs"))
+    Cluster(mine.store).create(claim("theirs"))
+    with pytest.raises(KeyError):
+        mine.create(claim("mine"))
+    assert [each.metadata.name for each in mine.list("ResourceClaim")] == ["mine", "theirs"]
+
+
+def test_a_subscribers_failure_reaches_the_caller_and_not_another_subscriber():
+    cluster, created = Cluster(), []
+    cluster.subscribe(lambda change: change.key[2] == "x" and created.append(cluster.create(claim("follow-up"))))
+    cluster.subscribe(failing_on("x"))
+    with pytest.raises(KeyError):
+        cluster.create(claim("x"))
+    assert created == [cluster.get("ResourceClaim", "follow-up")]
+
+
+def test_a_failure_in_settle_comes_out_even_if_the_subscriber_has_left():
+    cluster = settled(template())
+    cluster.create(pod("p", {"gpu": "t"}))
+    unsubscribe = cluster.subscribe(lambda change: unsubscribe() or 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        cluster.settle()
+    assert dra_core.claim_name(cluster.get("Pod", "p"), "gpu")
+
+
+def test_a_load_takes_a_servers_list_whose_items_name_no_kind():
+    cluster = Cluster()
+    cluster.load({"apiVersion": "v1", "kind": "PodList", "items": [{"metadata": {"name": "p"}}]})
+    assert [each.key for each in cluster.dump()] == [("Pod", "default", "p")]
+
+
 def test_a_cluster_and_its_fork_can_leave_claims_to_a_controller():
     cluster = settled(template(), pod("p", {"gpu": "t"}), claim_controller=False)
     fork = cluster.fork()
