@@ -1,6 +1,5 @@
 """What a decision returns: writes to make, and reasons to wait. All of it is plain, frozen data."""
 
-import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -13,10 +12,10 @@ from dra_core.model.kinds import url_path
 from dra_core.model.meta import Key, Object, describe_key, with_metadata
 from dra_core.model.patch import merge_diff
 from dra_core.model.pod import Pod
+from dra_core.model.server_json import encode
 
 JSON = "application/json"
 MERGE_PATCH = "application/merge-patch+json"
-_ESCAPED_BY_GO = {ord(character): f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"}
 
 
 class Request(NamedTuple):
@@ -33,10 +32,7 @@ class Request(NamedTuple):
         The server compares a claim's opaque parameters as bytes, and respells them when it applies a patch. A claim
         that was created in another spelling can therefore never be patched.
         """
-        if self.body is None:
-            return None
-        text = json.dumps(self.body, separators=(",", ":"), sort_keys=True, ensure_ascii=False)
-        return text.translate(_ESCAPED_BY_GO).encode(errors="backslashreplace")
+        return None if self.body is None else encode(self.body)
 
 
 @frozen

@@ -64,10 +64,16 @@ def test_it_warns_of_the_built_in_controller(start_control_plane, run):
 def test_a_claim_with_opaque_parameters_can_be_patched_and_so_released(control_plane, api):
     """The server compares parameters as bytes, and writes them anew in its own way when it applies a patch."""
     parameters = {"z": "<a & b> é\u2028\x7f\b\n", "a": [1.5, {"y": 1, "x": None}], "B": True}
+    parameters["numbers"] = [1.0, -0.0, 1e-5, 1e-6, -1.5e-7, 1e-10, 1e16, 1.5e20, 1e21, 2**63 - 1, 2**63, 10**30, "1.0"]
     manifest = template("opaque")
     manifest["spec"]["spec"]["devices"]["config"] = [{"opaque": {"driver": "example.com", "parameters": parameters}}]
     for each in (namespace("opaque"), manifest, pod("p", "opaque")):
         api.create(each)
     Controller(api, FeatureGates.for_version(api.release), namespace="opaque").settle()
     patch = {"metadata": {"labels": {"patched": "true"}}}
-    assert api.patch("ResourceClaim", recorded_claim(api, "p", "opaque"), patch, "opaque").metadata.labels
+    name = recorded_claim(api, "p", "opaque")
+    path = f"/apis/resource.k8s.io/v1/namespaces/opaque/resourceclaims/{name}"
+    assert control_plane.request("PATCH", path, patch, "application/strategic-merge-patch+json")[0] == 200
+    assert api.patch("ResourceClaim", name, {"metadata": {"labels": {"again": "true"}}}, "opaque").metadata.labels[
+        "again"
+    ]

@@ -3,6 +3,8 @@
 import pickle
 from typing import get_args
 
+import pytest
+
 import dra_core
 from dra_core import Dropped, FeatureGates, Key, Quantity, QuotaLine, QuotaVerdict
 from dra_core.pods import RESET_RULES, ResetRule
@@ -39,3 +41,22 @@ def test_a_key():
     key = dra_core.from_manifest(pod()).key
     assert_is_value(key, ("Pod", "default", "p"))
     assert tuple(map(type, key)) == get_args(Key)
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (1.0, "1"),
+        (-0.0, "0"),
+        (1e-5, "0.00001"),
+        (-1.5e-7, "-1.5e-7"),
+        (1e16, "10000000000000000"),
+        (1e21, "1e+21"),
+        (2**63 - 1, "9223372036854775807"),
+        (2**63, "9223372036854776000"),
+        ('\\" 1.0 <', r'"\\\" 1.0 \u003c"'),
+    ],
+)
+def test_parameters_are_spelled_as_the_server_spells_them(value, text):
+    request = dra_core.Request("POST", "/", body={"parameters": {"b": value, "a": True}})
+    assert request.encoded().decode() == f'{{"parameters":{{"a":true,"b":{text}}}}}'
