@@ -4,7 +4,7 @@ Hidden stand-ins take the place of the objects that the dump refers to, and quot
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from dra_core.cli.inputs import Inputs
 from dra_core.core.claims.reserve import consumer_kind
@@ -35,14 +35,7 @@ def stand_ins(inputs: Inputs) -> list[Object]:
     """For each kind that the dump leaves out, the objects of that kind that its references prove to exist."""
     if inputs.live:
         return []
-    namespaces: dict[str, set[str]] = defaultdict(set)
-    for obj in inputs.existing:
-        namespaces[obj.key[0]].add(obj.key[1])
-
-    def left_out(kind: str, namespace: str) -> bool:
-        """A kind from several namespaces was asked for in all of them, and one from a single namespace in that."""
-        return len(namespaces[kind]) <= 1 and namespace not in namespaces[kind]
-
+    left_out = _left_out_of(inputs)
     found: dict[Key, Object] = {}
     for kind, namespace, name, uid in _references(inputs.existing):
         if left_out(kind, namespace) and name and (uid or (kind, namespace, name) not in found):
@@ -65,6 +58,14 @@ def stand_ins(inputs: Inputs) -> list[Object]:
         if claim.key not in given:
             found.setdefault(claim.key, claim)
     return list(found.values())
+
+
+def _left_out_of(inputs: Inputs) -> Callable[[str, str], bool]:
+    """A kind from several namespaces was asked for in all of them, and one from a single namespace in that."""
+    namespaces: dict[str, set[str]] = defaultdict(set)
+    for obj in inputs.existing:
+        namespaces[obj.key[0]].add(obj.key[1])
+    return lambda kind, namespace: not inputs.live and len(namespaces[kind]) <= 1 and namespace not in namespaces[kind]
 
 
 def _references(dump: Iterable[Object]) -> Iterator[tuple[str, str, str, str]]:
@@ -98,13 +99,14 @@ def _claims_in_use(dump: Iterable[Object], gates: FeatureGates) -> Iterator[Reso
 
 def unseen_usage(inputs: Inputs, loaded: Sequence[Object], view: View) -> dict[Key, ResourceList]:
     """For each quota of the dump, the part of its `status.used` that is due to kinds which are not here to count."""
-    gates, present = inputs.gates, set(COUNT_NAMES) if inputs.live else {type(obj) for obj in inputs.existing}
+    gates, left_out = inputs.gates, _left_out_of(inputs)
     by_namespace: dict[str, list[Object]] = defaultdict(list)
     for obj in loaded:
         by_namespace[obj.key[1]].append(obj)
     unseen: dict[Key, ResourceList] = {}
     for quota in (obj for obj in loaded if isinstance(obj, ResourceQuota)):
         users = {name: {cls for cls in COUNT_NAMES if tracks(cls, name, view, gates)} for name in quota.status.used}
+        present = {cls for cls in COUNT_NAMES if not left_out(cls.__name__, quota.key[1])}
         if names := [name for name, kinds in users.items() if not kinds or kinds - present]:
             seen = recounted(quota, by_namespace[quota.key[1]], view, gates, inputs.now).status.used
             unseen[quota.key] = {

@@ -153,3 +153,11 @@ def test_a_running_pod_keeps_its_claim_in_a_dump_of_pods_and_templates():
 def test_pods_of_one_namespace_say_nothing_of_the_claims_of_another(namespaces, released):
     others = [manifest("Pod", "other", pod_spec(), uid=name, namespace=name) for name in namespaces]
     assert ("released the stale" in run("plan", held_claim(owned=False), *others).out) == released
+
+
+def test_claims_of_one_namespace_say_nothing_of_the_quota_of_another():
+    full = {"hard": {DEVICES: "1"}, "used": {DEVICES: "1"}}
+    quota = manifest("ResourceQuota", "q", {"hard": full["hard"]}, full, uid="q", namespace="b")
+    elsewhere = manifest("ResourceClaim", "c", ONE_GPU, uid="c", namespace="a")
+    ran = run("quota", "-o", "json", quota, elsewhere, manifest("ResourceClaim", "more", ONE_GPU, namespace="b"))
+    assert (ran.status, ran.json["quotas"][0]["used"]) == (1, {DEVICES: "2"})
