@@ -123,10 +123,15 @@ def test_a_log_record_stays_one_line_and_libraries_stay_quiet(capsys):
     assert capsys.readouterr().err.endswith(" DEBUG a\\n\\x1b[2Jb\n")
 
 
-def test_an_event_that_got_no_answer_is_written_again():
+def test_an_event_that_got_no_answer_is_written_again_later_each_time(caplog):
     events = Events()
     api = FaultyApi(events.cluster)
-    api.inject("timeout", verb="create", times=2)
-    events.recorder = EventRecorder(api)
-    assert events.fail("any") == 3
+    api.inject("timeout", verb="create", times=3)
+    events.recorder = EventRecorder(api, clock=lambda: events.now)
+    writes = [events.fail("any")]
+    for _ in range(9):
+        events.now += 1
+        writes.append(events.fail())
+    assert writes == [1, 1, 0, 1, 0, 0, 0, 1, 0, 0]
     assert len(events.cluster.list("Event")) == 1
+    assert caplog.messages.count("Pod default/p: any") == 1

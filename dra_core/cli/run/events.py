@@ -1,12 +1,13 @@
 """`FailedResourceClaimCreation` events, at a bounded rate for each object and for all together."""
 
+import heapq
 import logging
-import queue
 import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable
 from hashlib import blake2b
+from itertools import count
 from typing import Any, NamedTuple
 
 from attrs import define
@@ -27,7 +28,7 @@ PROMPT_MESSAGES = 5
 REPEAT_SECONDS = 60.0
 """Otherwise an object's events are this far apart."""
 EVENTS_PER_SECOND = 25
-_MOST_TRIES = 5
+_RETRY_SECONDS = (1, 2, 4, 8, 16, 32, 64)
 _MOST_WAITING = 10_000
 _MOST_REMEMBERED = 50_000
 
@@ -45,7 +46,7 @@ class _Report(NamedTuple):
     message: str
     occurrences: int
     time: float
-    tries: int = 1
+    failures: int = 0
 
 
 class EventRecorder:
@@ -60,7 +61,8 @@ class EventRecorder:
     def __init__(self, api: Api, *, owned: bool = False, clock: Callable[[], float] = time.time) -> None:
         self._api, self._owned, self._clock = api, owned, clock
         self._histories: OrderedDict[str, _History] = OrderedDict()
-        self._waiting: queue.SimpleQueue[_Report] = queue.SimpleQueue()
+        self._waiting: list[tuple[float, int, _Report]] = []  # A heap, by the time that each is due.
+        self._serial = count()
         self._lock = threading.Lock()
 
     def observe(self, outcome: Outcome) -> None:
@@ -74,11 +76,13 @@ class EventRecorder:
             self.write_next()
 
     def write_next(self) -> bool:
-        """Writes the oldest waiting event, if there is one."""
-        if self._waiting.empty():
-            return False
-        report = self._waiting.get()
-        log.warning("%s: %s", describe_key(report.owner.key), report.message)
+        """Writes the event that has been due the longest, if there is one."""
+        with self._lock:
+            if not self._waiting or self._waiting[0][0] > self._clock():
+                return False
+            _, _, report = heapq.heappop(self._waiting)
+        if not report.failures:
+            log.warning("%s: %s", describe_key(report.owner.key), report.message)
         event = self._manifest(report)
         try:
             try:
@@ -88,9 +92,15 @@ class EventRecorder:
                 self._api.patch("Event", event["metadata"]["name"], news, report.owner.key[1])
         except DraError as error:
             log.warning("cannot record an event for %s: %s", describe_key(report.owner.key), error)
-            if report.tries < _MOST_TRIES and not (isinstance(error, ApiError) and error.code < 500):
-                self._waiting.put(report._replace(tries=report.tries + 1))
+            final = isinstance(error, ApiError) and error.code < 500 and error.code != 429
+            if report.failures < len(_RETRY_SECONDS) and not final:
+                due = self._clock() + _RETRY_SECONDS[report.failures]
+                with self._lock:
+                    self._schedule(report._replace(failures=report.failures + 1), due)
         return True
+
+    def _schedule(self, report: _Report, due: float) -> None:
+        heapq.heappush(self._waiting, (due, next(self._serial), report))
 
     def _note(self, owner: Object, message: str) -> None:
         uid, now = owner.metadata.uid, self._clock()
@@ -101,9 +111,9 @@ class EventRecorder:
         changed = message != history.message
         history.message, history.count = message, 1 if changed else history.count + 1
         due = (changed and history.reports < PROMPT_MESSAGES) or now - history.reported_at >= REPEAT_SECONDS
-        if due and self._waiting.qsize() < _MOST_WAITING:
+        if due and len(self._waiting) < _MOST_WAITING:
             history.reports, history.reported_at = history.reports + changed, now
-            self._waiting.put(_Report(owner, message, history.count, now))
+            self._schedule(_Report(owner, message, history.count, now), now)
 
     def _manifest(self, report: _Report) -> dict[str, Any]:
         """The name follows from the object and the message, so a restart or a replica adds no second event."""
