@@ -19,6 +19,7 @@ from dra_core.model.codec import ObjectLike, from_manifest, kind_name, to_manife
 from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Object
 from dra_core.model.node import evolve
+from dra_core.model.patch import as_json
 from dra_core.protocols import Update
 
 
@@ -100,7 +101,7 @@ class KubernetesApi:
     ) -> Object:
         """Applies a JSON merge patch. A `metadata.uid` or `.resourceVersion` in it is a precondition."""
         collection = self._served(kind, namespace)
-        request = Request("PATCH", collection.path_of(name, subresource), MERGE_PATCH, dict(patch))
+        request = Request("PATCH", collection.path_of(name, subresource), MERGE_PATCH, as_json(patch))
         send = collection.send if subresource in (None, "status") else self._transport.send
         try:
             return collection.read(send(request))

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from dra_core.errors import DraError, MissingExtra
 from dra_core.kube.exchange import Exchanger
@@ -46,7 +46,7 @@ class Credentials:
         except Exception as error:  # The loader lets anything escape from a file of the wrong shape.
             raise KubeconfigError(f"cannot use {source}: {_without_secrets(error)}") from None
         forwarded = self.pool.proxy is not None and self.url.startswith("http://")  # HTTPS goes through a tunnel.
-        self.prefix = self.url if forwarded else urlsplit(self.url).path
+        self.prefix = self.url if forwarded else quote(urlsplit(self.url).path, safe="/%:@")
         self.direct = Exchanger(self.pool, urlsplit(self.url).netloc, CONNECT_SECONDS)
         self.loaded = time.monotonic()
         self._lock = threading.Lock()

@@ -7,6 +7,7 @@ usually one read: through `urlopen` it takes over half of a busy controller's CP
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
+from ssl import SSLEOFError
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 if TYPE_CHECKING:
@@ -47,12 +48,12 @@ class Exchanger:
         head = "".join([f"{method} {path} HTTP/1.1\r\n", *(f"{k}: {v}\r\n" for k, v in fields.items()), "\r\n"])
         line = self._take(seconds)
         try:
-            line.connection.sock.sendall(head.encode() + (body or b""))
+            sent = _send(line, head.encode() + (body or b""))
             reply, reusable = _read_reply(line.reader)
         except BaseException:
             line.close()
             raise
-        if reusable and not self._closed:
+        if sent and reusable and not self._closed:
             self._idle.append(line)
         else:
             line.close()
@@ -80,12 +81,21 @@ class Exchanger:
             raise
 
 
+def _send(line: _Line, request: bytes) -> bool:
+    """Whether it all went out. A server may refuse a large body and hang up early, and its reply says why."""
+    try:
+        line.connection.sock.sendall(request)
+    except (ConnectionError, SSLEOFError):
+        return False
+    return True
+
+
 def _read_reply(reader: BinaryIO) -> tuple[Reply, bool]:
     """The reply (RFC 9112), and whether the connection can take another request."""
     try:
         status = 100
         while status < 200:
-            version, code, *_ = _read_line(reader).split(None, 2)
+            version, code, *_ = (_read_line(reader) or _read_line(reader)).split(None, 2)  # One empty line may lead.
             status, headers = int(code), _read_headers(reader)
         reusable = version == "HTTP/1.1" and "close" not in headers.get("connection", "").lower()
         if status in (204, 304):

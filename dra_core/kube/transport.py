@@ -22,7 +22,7 @@ REPLY_SECONDS = 70.0  # The server gives up on a request after 60.
 _ATTEMPTS = 10
 _LONGEST_RETRY_AFTER = 30
 _RELOAD_SECONDS = 1.0
-_HEADERS = {"Accept": JSON, "User-Agent": "dra-core"}
+_HEADERS = {"Accept": JSON, "Accept-Encoding": "identity", "User-Agent": "dra-core"}
 
 
 class Transport:

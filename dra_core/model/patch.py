@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dra_core.errors import ManifestError
-from dra_core.model.frozen import FieldError, check_extent
+from dra_core.model.frozen import FieldError, check_extent, format_path, freeze
 
 
 def merge(target: Any, patch: Any) -> Any:
@@ -12,7 +12,21 @@ def merge(target: Any, patch: Any) -> Any:
     try:
         return _merge(target, patch, 0, [0])
     except FieldError as error:
-        raise ManifestError(f"the patch cannot be read: {error.cause}") from None
+        raise _unreadable(error) from None
+
+
+def as_json(patch: Mapping[str, Any]) -> Any:
+    """The patch with the keys and dates of YAML as text. Raises ManifestError for what JSON cannot hold."""
+    try:
+        return freeze(patch)
+    except FieldError as error:
+        raise _unreadable(error) from None
+
+
+def _unreadable(error: FieldError) -> ManifestError:
+    return ManifestError(
+        ": ".join(filter(None, ("the patch cannot be read", format_path(error.path[:20]), error.cause)))
+    )
 
 
 def _merge(target: Any, patch: Any, depth: int, seen: list[int]) -> Any:

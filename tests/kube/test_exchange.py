@@ -34,7 +34,7 @@ def serving(*connections):
         threading.Thread(target=serve, daemon=True).start()
         exchanger = Exchanger(HTTPConnectionPool(*listener.getsockname()), "api.test", 10)
         try:
-            yield (lambda: exchanger.send("POST", "/a", {"Accept": "x"}, b"[]", 10)), requests, hung_up
+            yield (lambda body=b"[]": exchanger.send("POST", "/a", {"Accept": "x"}, body, 10)), requests, hung_up
         finally:
             exchanger.close()
 
@@ -43,6 +43,7 @@ def serving(*connections):
     "reply",
     [
         SIZED,
+        SIZED + b"\r\n",
         b"HTTP/1.1 100 Continue\r\n\r\n" + SIZED,
         OK + b"transfer-encoding: Chunked\r\n\r\n1;note\r\n{\r\n1\r\n}\r\n0\r\nTrailer: x\r\n\r\n",
     ],
@@ -78,6 +79,20 @@ def test_a_broken_reply_is_an_error_and_the_request_is_not_sent_again(reply):
             send()
         assert len(requests) == 1
         assert send().data == b"{}"
+
+
+def test_a_refusal_that_comes_before_the_body_is_sent_is_read():
+    with serving([SIZED.replace(b"200 OK", b"413 Too Large")], [SIZED]) as (send, _, _):
+        assert send(bytes(32 << 20)).status == 413
+        assert send().status == 200
+
+
+def test_a_prefix_of_the_servers_url_is_escaped_and_no_compression_is_asked_for(server):
+    server.write_kubeconfig({}, f"{server.url}/my clüster%2F")
+    server.fixed["/my%20cl%C3%BCster%2F/version"] = {"gitVersion": "v1.33.0"}
+    with KubernetesApi.from_kubeconfig(server.kubeconfig) as api:
+        assert api.release == "v1.33.0"
+    assert server.seen[0].encoding == "identity"
 
 
 def test_a_proxy_is_used_when_the_kubeconfig_names_one(server, tmp_path):

@@ -135,3 +135,13 @@ def test_a_server_under_a_path_keeps_its_prefix(server):
     server.answer("/clusters/a/version", {"gitVersion": "v1.33.0"})
     with KubernetesApi.from_kubeconfig(server.kubeconfig) as api:
         assert api.release == "v1.33.0"
+
+
+def test_a_patch_from_yaml_is_sent_as_json_and_one_that_is_no_json_is_refused(server, client):
+    server.answer(f"{IN_DEFAULT}/p", pod("p"))
+    client.patch("Pod", "p", {"metadata": {"labels": {1: "a", "b": None}}})
+    with pytest.raises(ManifestError, match=r"metadata\.labels: a value of type set"):
+        client.patch("Pod", "p", {"metadata": {"labels": set()}})
+    assert [seen.body for seen in server.requests(f"{IN_DEFAULT}/p")] == [
+        {"metadata": {"labels": {"1": "a", "b": None}}}
+    ]

@@ -18,6 +18,7 @@ class Seen(NamedTuple):
     query: dict
     token: str | None
     body: object
+    encoding: str | None
 
 
 def status(code, reason, **more):
@@ -72,9 +73,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server, url = self.server, urlsplit(self.path)
         sent = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
-        server.seen.append(
-            Seen(self.command, url.path, dict(parse_qsl(url.query)), self.headers["Authorization"], sent)
-        )
+        token, encoding = self.headers["Authorization"], self.headers["Accept-Encoding"]
+        server.seen.append(Seen(self.command, url.path, dict(parse_qsl(url.query)), token, sent, encoding))
         script = server.scripts[url.path]
         body, code, headers = script.popleft() if script else (server.fixed.get(url.path, HANG), 200, {})
         if body is HANG:
