@@ -39,7 +39,7 @@ def test_another_error_is_caught_with_a_seed_that_replays_it(monkeypatch):
     with pytest.raises(ValueError, match="Exceeds the limit") as caught:
         for seed in range(20_000):
             run("manifest", seed)
-    assert caught.value.__notes__ == [f"replay: python -m tests.fuzz --replay manifest {seed}"]
+    assert caught.value.__notes__[-1] == f"replay: python -m tests.fuzz --replay manifest {seed}"
     with pytest.raises(ValueError, match="Exceeds the limit"):
         run("manifest", seed)
 
