@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from dra_core.cli.options import UsageError, gates_from
 from dra_core.cli.terminal import Progress
 from dra_core.core.gates.features import FeatureGates
-from dra_core.errors import DraWarning, Forbidden
+from dra_core.errors import DraWarning, Forbidden, ManifestError
 from dra_core.manifests.load import read_objects
 from dra_core.model.clock import to_seconds
 from dra_core.model.codec import to_manifest
@@ -87,6 +87,12 @@ def gather(args: argparse.Namespace, progress: Progress) -> Inputs:
 
 def read_paths(paths: Sequence[str], namespace: str | None, progress: Progress) -> list[Object]:
     """The objects of files, directories and standard input. Those that name no namespace get `namespace`, if any."""
+
+    def on_object(obj: Object) -> None:
+        if not obj.metadata.name and is_existing(obj):
+            raise ManifestError(f"a {obj.kind} has a UID or a status, as in a dump, but no metadata.name")
+        progress.step()
+
     objects = []
     for path in dict.fromkeys(paths):
         if not path:
@@ -94,7 +100,7 @@ def read_paths(paths: Sequence[str], namespace: str | None, progress: Progress) 
         if path == "-" and sys.stdin is None:
             raise UsageError("standard input is closed")
         progress.begin(f"Reading {path}")
-        objects += read_objects(getattr(sys.stdin, "buffer", sys.stdin) if path == "-" else Path(path), progress.step)
+        objects += read_objects(getattr(sys.stdin, "buffer", sys.stdin) if path == "-" else Path(path), on_object)
     if paths and not objects:
         warn("the input has no objects")
     return [_in_namespace(obj, namespace) for obj in objects] if namespace else objects
@@ -140,8 +146,6 @@ def _in_order(objects: Iterable[Object]) -> list[Object]:
 def _one_of_each(objects: Iterable[Object]) -> list[Object]:
     chosen = []
     for key, same in _by_key(objects):
-        if not key[2]:
-            raise UsageError(f"a {key[0]} has a UID or a status, as in a dump, but no metadata.name")
         if len(same) > 1 and len(set(same)) > 1:
             warn(f"{describe_key(key)} is in the dump more than once; the highest resourceVersion counts")
             same.sort(key=lambda obj: (obj.metadata.resource_version.zfill(20), _content(obj)))

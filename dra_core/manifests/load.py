@@ -35,11 +35,11 @@ def load_manifests(source: Source) -> list[Object]:
         ManifestError: The input cannot be read. The message has the file, the line, the field and the cause.
         MissingExtra: The input is YAML, and PyYAML is not installed.
     """
-    return read_objects(source, lambda: None)
+    return read_objects(source, lambda _: None)
 
 
-def read_objects(source: Source, on_object: Callable[[], None]) -> list[Object]:
-    """`load_manifests`, calling back after each object so that a long read can show progress."""
+def read_objects(source: Source, on_object: Callable[[Object], None]) -> list[Object]:
+    """`load_manifests`, calling back with each object. A `ManifestError` from there gets its file and line too."""
     objects = []
     for name, content in read_sources(source):
         file = _File(name, on_object)
@@ -54,7 +54,7 @@ def read_objects(source: Source, on_object: Callable[[], None]) -> list[Object]:
 
 
 class _File:
-    def __init__(self, name: str, on_object: Callable[[], None]) -> None:
+    def __init__(self, name: str, on_object: Callable[[Object], None]) -> None:
         self._name, self._on_object = name, on_object
         self._doubts: dict[str, None] = {}
 
@@ -98,13 +98,13 @@ class _File:
         try:
             obj = from_manifest(document.data)
             pod_maker(obj)
+            self._on_object(obj)
         except ManifestError as error:
             message = self._at_field(document, error.causes[0].field if error.causes else "", error.message)
             raise ManifestError(message, kind=error.kind, name=error.name, causes=error.causes) from None
         for field, advice in doubtful_fields(document.data, obj):
             message = f"{obj.kind} {obj.metadata.name[:253]!r}: {field}: unknown field; {advice}"
             self._doubts[self._at_field(document, field, message)] = None
-        self._on_object()
         return obj
 
     def _at_field(self, document: Document, field: str, message: str) -> str:

@@ -161,3 +161,9 @@ def test_claims_of_one_namespace_say_nothing_of_the_quota_of_another():
     elsewhere = manifest("ResourceClaim", "c", ONE_GPU, uid="c", namespace="a")
     ran = run("quota", "-o", "json", quota, elsewhere, manifest("ResourceClaim", "more", ONE_GPU, namespace="b"))
     assert (ran.status, ran.json["quotas"][0]["used"]) == (1, {DEVICES: "2"})
+
+
+def test_a_dumped_object_without_a_name_is_an_error_that_says_where():
+    ran = run("plan", BYSTANDER, manifest("Pod", "", pod_spec(), uid="u"))
+    assert ran.status == 2
+    assert "line 2: a Pod has a UID or a status, as in a dump, but no metadata.name" in ran.err
