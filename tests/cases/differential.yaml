@@ -923,3 +923,94 @@ steps:
   expect: {code: 500}
 - bind: Pod/absent
   expect: {code: 404}
+---
+name: mirror-annotation-is-fixed
+about: The annotation of a static pod needs a node, and no update or status write adds, changes or removes it.
+source: recorded
+kubernetes: 1.34.3
+steps:
+- create:
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: unbound
+      annotations: {kubernetes.io/config.mirror: a}
+    spec:
+      containers:
+      - {name: main, image: app}
+  expect:
+    code: 422
+    fields: ['metadata.annotations[kubernetes.io/config.mirror]']
+- create:
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: static
+      annotations: {kubernetes.io/config.mirror: a}
+    spec:
+      nodeName: node-1
+      containers:
+      - {name: main, image: app}
+  expect: {ok: true}
+- create:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: plain}
+    spec:
+      nodeName: node-1
+      containers:
+      - {name: main, image: app}
+  expect: {ok: true}
+- update: Pod/static
+  patch:
+    metadata: {annotations: null}
+  expect:
+    code: 422
+    fields: ['metadata.annotations[kubernetes.io/config.mirror]']
+- update: Pod/static
+  patch:
+    metadata:
+      annotations: {kubernetes.io/config.mirror: b}
+  expect:
+    code: 422
+    fields: ['metadata.annotations[kubernetes.io/config.mirror]']
+- update: Pod/static
+  patch:
+    metadata:
+      annotations: {note: x}
+  expect: {ok: true}
+- update: Pod/static
+  subresource: status
+  patch:
+    metadata: {annotations: null}
+  expect:
+    code: 422
+    fields: ['metadata.annotations[kubernetes.io/config.mirror]']
+- update: Pod/static
+  subresource: resize
+  patch:
+    metadata: {annotations: null}
+  expect:
+    code: 422
+    fields: ['[]']
+- update: Pod/plain
+  patch:
+    metadata:
+      annotations: {kubernetes.io/config.mirror: ''}
+  expect:
+    code: 422
+    fields: ['metadata.annotations[kubernetes.io/config.mirror]']
+- update: Pod/plain
+  subresource: status
+  patch:
+    metadata:
+      annotations: {kubernetes.io/config.mirror: a}
+  expect:
+    code: 422
+    fields: ['metadata.annotations[kubernetes.io/config.mirror]']
+- update: Pod/plain
+  subresource: ephemeralcontainers
+  patch:
+    metadata:
+      annotations: {kubernetes.io/config.mirror: a}
+  expect: {ok: true}

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from dra_core.core.admission.fields import Causes, forbidden, invalid
 from dra_core.core.admission.pod.containers import under
+from dra_core.core.admission.pod.static import is_static
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.pods.qos import BURSTABLE, GUARANTEED, qos_class
 from dra_core.core.pods.resources import CPU_AND_MEMORY, is_sidecar, pod_level_resources
@@ -13,11 +14,6 @@ from dra_core.model.pod import Container, Pod, PodSpec, ResourceList, Resources
 
 _POD_LEVEL_GATE = "InPlacePodLevelResourcesVerticalScaling"
 _Containers = tuple[Container, ...]
-
-
-def is_static(pod: Pod) -> bool:
-    """Whether the pod only mirrors one that a kubelet runs from a file."""
-    return "kubernetes.io/config.mirror" in pod.metadata.annotations
 
 
 def take_resources(sent: PodSpec, stored: PodSpec, gates: FeatureGates) -> PodSpec:

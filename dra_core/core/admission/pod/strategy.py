@@ -7,15 +7,16 @@ from dra_core.core.admission.pod import seccomp
 from dra_core.core.admission.pod.defaults import default_spec, round_status
 from dra_core.core.admission.pod.ephemeral import check_only_added
 from dra_core.core.admission.pod.reset import reset_update
-from dra_core.core.admission.pod.resize import check_resize, is_static, proposes_resize, why_not_resizable
+from dra_core.core.admission.pod.resize import check_resize, proposes_resize, why_not_resizable
 from dra_core.core.admission.pod.scheduling import GATED
 from dra_core.core.admission.pod.spec import WHOLE_POD, check_spec
+from dra_core.core.admission.pod.static import check_mirror, is_static
 from dra_core.core.admission.pod.update import check_update, resizes_by_update
 from dra_core.core.admission.strategy import Strategy
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.pods.qos import BEST_EFFORT, BURSTABLE, GUARANTEED, qos_class
 from dra_core.core.view import View
-from dra_core.model.frozen import NO_ITEMS
+from dra_core.model.frozen import NO_ITEMS, NO_MAP
 from dra_core.model.node import blank, evolve
 from dra_core.model.pod import Pod, PodStatus
 
@@ -72,8 +73,9 @@ class PodStrategy(Strategy[Pod]):
 
     def validate(self, new: Pod, old: Pod | None, subresource: str | None, view: View, gates: FeatureGates) -> Causes:
         annotations = new.metadata.annotations
-        if annotations and (old is None or annotations is not old.metadata.annotations):
+        if annotations is not (old.metadata.annotations if old else NO_MAP):
             yield from seccomp.check_annotations(annotations)
+            yield from check_mirror(new, old)
         if old is None:
             yield from _check_create(new, gates)
         elif subresource == "status":
