@@ -13,7 +13,8 @@ def is_determined(draft, outcomes):
     after = _settled(before, lambda cluster: ())
     if _meets_a_known_bug(before, after):
         return False
-    busy = [first for first in (_pods, _pods_backwards, _claims, _garbage) if any(p.actions for p in first(before))]
+    orders = _pods, _pods_backwards, _claims, _claims_halfway, _garbage
+    busy = [first for first in orders if any(p.actions for p in first(before))]
     return all(_summary(_settled(before, first)) == _summary(after) for first in busy)
 
 
@@ -40,6 +41,11 @@ def _pods_backwards(cluster):
 
 def _claims(cluster):
     return (dra_core.reconcile(claim, cluster.view, cluster.gates) for claim in cluster.list("ResourceClaim"))
+
+
+def _claims_halfway(cluster):
+    """Pods can get their turn between a claim's deallocation and its going."""
+    return (dra_core.Plan(plan.actions[:1]) for plan in _claims(cluster))
 
 
 def _garbage(cluster):

@@ -120,11 +120,13 @@ def new_pod(d):
         user["resources"] = {**(user["resources"] or {}), "claims": [{"name": "e0"}]}
     if containers and d.chance(0.1):
         containers[0]["securityContext"] = {"seccompProfile": d.choice(_PROFILES)}
-    if d.chance(0.15) and not d.risk:  # Ample, since the library does not check them against the containers'.
+    # The library does not check pod-level amounts against the containers'. So they are ample, and there is no amount
+    # that rounding would lift above a pod-level request that was defaulted from it.
+    if d.chance(0.15) and not d.risk and "100u" not in str(spec):
         spec["resources"] = {"limits": {"cpu": "16", **d.one({}, {"memory": "16Gi"})}}
         spec["resources"]["requests"] = d.one(None, {"cpu": "16"}, {"cpu": "12"})
     annotations = d.maybe(0.2, _seccomp_annotations(d))
-    if spec["nodeName"] and d.chance(0.15):
+    if d.chance(0.15 if spec["nodeName"] else d.risk / 5):
         annotations = {"kubernetes.io/config.mirror": "hash"}
     meta = {"name": d.fresh("Pod", _NAMES), "annotations": annotations, "generation": d.maybe(0.1, 5)}
     meta["finalizers"] = d.maybe(0.15, ["example.com/a"])
