@@ -73,7 +73,7 @@ def _meets_a_known_bug(before, after):
     pods = [pod for pod in before.list("Pod") if not pod.metadata.deletion_timestamp]
     return (
         any(_is_served_though_finished(pod, before, after) for pod in pods if pod.finished)
-        or any(_is_overlooked(pod, before) or _has_a_choice(pod, before) for pod in pods)
+        or any(_is_overlooked(pod, before, after) or _has_a_choice(pod, before) for pod in pods)
         or any(_loses_a_status_item(pod, before, after) for pod in pods)
         or any(claim.metadata.finalizers.count(PROTECTION) > 1 for claim in before.list("ResourceClaim"))
         or any(_leaves_unnoticed(pod, before, after) for pod in before.list("Pod"))
@@ -114,14 +114,15 @@ def _adoptable(pod, cluster):
     return [claim for claim in cluster.list("ResourceClaim") if _controls(pod, claim) and claim.metadata.annotations]
 
 
-def _is_overlooked(pod, cluster):
+def _is_overlooked(pod, before, after):
     """Upstream does not queue a pod if, before any entry that needs work, one is not needed or waits for a user."""
     for entry, name in _claim_names(pod):
-        claim = _find(cluster, "ResourceClaim", name, pod)
+        claim = _find(before, "ResourceClaim", name, pod)
         if entry.resource_claim_template_name and name is not None and not claim:
             return False
         if not claim or (entry.resource_claim_template_name and not _controls(pod, claim)):
-            return bool(dra_core.reconcile(pod, cluster.view, cluster.gates).actions)
+            had, has = ({each.metadata.uid for each in _adoptable(pod, cluster)} for cluster in (before, after))
+            return bool(has - had or dra_core.reconcile(pod, before.view, before.gates).actions)
     return False
 
 
@@ -159,7 +160,7 @@ def _leaves_unnoticed(pod, before, after):
     held = [
         claim.metadata.name
         for claim in before.list("ResourceClaim")
-        if any(consumer.uid == pod.metadata.uid for consumer in claim.status.reserved_for)
+        if _controls(pod, claim) or any(consumer.uid == pod.metadata.uid for consumer in claim.status.reserved_for)
     ]
     left = _find(after, "Pod", pod.metadata.name, pod)
     return not is_done(pod) and (left is None or is_done(left)) and not named.issuperset(held)
