@@ -1014,3 +1014,40 @@ steps:
     metadata:
       annotations: {kubernetes.io/config.mirror: a}
   expect: {ok: true}
+---
+name: resize-with-another-number-of-containers-resets-nothing
+about: A resize that adds a container is validated with the metadata that it was sent with.
+source: recorded
+kubernetes: 1.34.3
+steps:
+- create:
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: p}
+    spec:
+      containers:
+      - {name: main, image: app}
+  expect: {ok: true}
+- update: Pod/p
+  subresource: resize
+  patch:
+    metadata:
+      labels: {a: not a value}
+      annotations: {container.seccomp.security.alpha.kubernetes.io/main: other}
+    spec:
+      initContainers:
+      - {name: init, image: app}
+  expect:
+    code: 422
+    fields: [metadata.annotations.container.seccomp.security.alpha.kubernetes.io/main, metadata.labels, spec.initContainers]
+- update: Pod/p
+  subresource: resize
+  patch:
+    metadata:
+      labels: {a: not a value}
+    spec:
+      containers:
+      - {name: other, image: app}
+  expect:
+    code: 422
+    fields: ['spec.containers[0].name']

@@ -73,6 +73,8 @@ def reset_update(new: Pod, old: Pod, subresource: str | None, gates: FeatureGate
             changes["status"] = status
     elif subresource == "resize":
         changes["spec"] = take_resources(new.spec, default_spec(old.spec, gates), gates)
+        if changes["spec"] is new.spec:  # It has other containers and will be refused, for its metadata's faults too.
+            changes.pop("metadata", None)
     elif subresource == "ephemeralcontainers":
         changes["spec"] = evolve(default_spec(old.spec, gates), ephemeral_containers=new.spec.ephemeral_containers)
     return evolve(new, **changes) if changes else new
