@@ -3,8 +3,9 @@
 Names are imported when they are first used, so that a program pays only for the layers that it needs.
 """
 
+from collections.abc import Callable, Collection, Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dra_core import kube as kube
@@ -159,16 +160,26 @@ __all__ = [
     "to_manifest",
 ]
 
-if not TYPE_CHECKING:  # To a type checker, a module's __getattr__ would make every misspelt name valid.
 
-    def __getattr__(name: str) -> object:
-        if name in _SUBMODULES:
-            return import_module(f"dra_core.{name}")
-        for home, names in _HOMES.items():
-            if name in names.split():
-                value = globals()[name] = getattr(import_module(f"dra_core.{home}"), name)
+def _on_first_use(
+    scope: dict[str, Any], homes: Mapping[str, Collection[str]], submodules: Collection[str] = ()
+) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
+    """The `__getattr__` and `__dir__` of the package with these globals. `homes` has the names of each module."""
+    package = scope["__name__"]
+
+    def load(name: str) -> object:
+        if name in submodules:
+            return import_module(f"{package}.{name}")
+        for home, names in homes.items():
+            if name in names:
+                value = scope[name] = getattr(import_module(f"{package}.{home}"), name)
                 return value
-        raise AttributeError(f"module 'dra_core' has no attribute {name!r}")
+        raise AttributeError(f"module {package!r} has no attribute {name!r}")
 
-    def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__, *_SUBMODULES})
+    return load, lambda: sorted({*scope, *scope["__all__"], *submodules})
+
+
+if not TYPE_CHECKING:  # To a type checker, a module's __getattr__ would make every misspelt name valid.
+    __getattr__, __dir__ = _on_first_use(
+        globals(), {home: names.split() for home, names in _HOMES.items()}, _SUBMODULES
+    )

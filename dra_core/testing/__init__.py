@@ -3,8 +3,9 @@
 Names load when first used, because pytest imports this package at the start of every run.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from dra_core import _on_first_use
 
 _HOMES = {
     "builders": ("claim", "device_class", "group", "pod", "quota", "template"),
@@ -25,17 +26,7 @@ if TYPE_CHECKING:
     from dra_core.testing.report import describe
     from dra_core.testing.write_log import Write, WriteLog
 else:
-
-    def __getattr__(name: str) -> object:
-        home = next((home for home, names in _HOMES.items() if name in names), None)
-        if home is None:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        value = globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)
-        return value
-
-    def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
-
+    __getattr__, __dir__ = _on_first_use(globals(), _HOMES)
 
 __all__ = [
     "FaultyApi",
