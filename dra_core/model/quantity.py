@@ -5,6 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal, NoReturn
 
+from dra_core.model.server_json import without_exponent
+
 Format = Literal["decimal", "binary", "exponent"]
 
 NANO = 10**9
@@ -44,9 +46,8 @@ class Quantity:
             raise ValueError(f"a quantity is a string or a number, not {type(value).__name__}")
         if isinstance(value, int) and abs(value) < 10**18:
             return _make(value * NANO, "decimal")
-        if isinstance(value, float):  # As JSON encoders write it: 1000.0 is 1000, and only extremes have an exponent.
-            plain = 1e-6 <= abs(value) < 1e21
-            value = format(Decimal(repr(value)).normalize(), "f") if plain else repr(value)
+        if isinstance(value, float):
+            value = without_exponent(value) or repr(value)
         if isinstance(value, int) and abs(value) * NANO > _MAX_NANOS:
             raise ValueError("a number beyond ±1e1050 is not a quantity")
         return _parse(str(value))

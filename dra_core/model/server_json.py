@@ -22,8 +22,9 @@ def _number(text: str) -> str:
     if text.lstrip("-").isdecimal() and -(2**63) <= int(text) < 2**63:
         return text
     value = float(text)
-    if not value:
-        return "0"
-    if 1e-6 <= abs(value) < 1e21:
-        return format(Decimal(repr(value)), "f").removesuffix(".0")
-    return repr(value).replace("e-0", "e-")
+    return (without_exponent(value) or repr(value).replace("e-0", "e-")) if value else "0"
+
+
+def without_exponent(value: float) -> str | None:
+    """A float in plain digits, so that 1000.0 is 1000. None for zero, and for what is tiny or huge."""
+    return format(Decimal(repr(value)).normalize(), "f") if 1e-6 <= abs(value) < 1e21 else None
