@@ -42,8 +42,7 @@ def execute(args: argparse.Namespace) -> int:
         for obj, each in dropped:
             tell("dropped", f"{describe(obj)}: {each.path} ({each.gate} is off)")
     elif args.output == "json":
-        records = [structured.record(obj.key, path=each.path, gate=each.gate) for obj, each in dropped]
-        structured.write("json", {"objects": left, "dropped": records})
+        structured.write("json", {"objects": left, "dropped": structured.dropped_records(dropped)})
     else:
         page = Page(None if args.all else MOST_ROWS)
         add_dropped(page, dropped)

@@ -32,8 +32,12 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-n", "--namespace", type=namespace_name, help="for objects that name none (default: default)")
 
 
-def add_cluster_options(parser: argparse.ArgumentParser) -> None:
-    """Adds `--cluster`, and how to reach it."""
+def add_simulation_options(parser: argparse.ArgumentParser, schedule: str) -> None:
+    """Adds all the options of `plan` and `quota`. `schedule` says what `--schedule` does."""
+    add_input_options(parser)
+    add_release_options(parser)
+    parser.add_argument("--schedule", action="store_true", help=schedule)
+    add_output_options(parser)
     group = parser.add_argument_group("a live cluster")
     group.add_argument(
         "--cluster", action="store_true", help="start from its objects (with -n, of that namespace); writes nothing"

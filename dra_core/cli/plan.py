@@ -11,11 +11,7 @@ from dra_core.cli.terminal import Page, tell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_input_options(parser)
-    options.add_release_options(parser)
-    parser.add_argument("--schedule", action="store_true", help="also play the scheduler, with invented devices")
-    options.add_output_options(parser)
-    options.add_cluster_options(parser)
+    options.add_simulation_options(parser, schedule="also play the scheduler, with invented devices")
 
 
 def execute(args: argparse.Namespace) -> int:

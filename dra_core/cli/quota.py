@@ -18,11 +18,7 @@ _MOST_USERS = 2
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_input_options(parser)
-    options.add_release_options(parser)
-    parser.add_argument("--schedule", action="store_true", help="also count the claims that the scheduler would make")
-    options.add_output_options(parser)
-    options.add_cluster_options(parser)
+    options.add_simulation_options(parser, schedule="also count the claims that the scheduler would make")
 
 
 def execute(args: argparse.Namespace) -> int:

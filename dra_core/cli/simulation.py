@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from dra_core.cli import advice, expansion, partial
 from dra_core.cli.inputs import Inputs, warn
-from dra_core.cli.structured import record
+from dra_core.cli.structured import dropped_records, record
 from dra_core.cli.terminal import Progress, counted
 from dra_core.cluster.cluster import Cluster
 from dra_core.core.claims.extended import extended_resource_claim
@@ -92,7 +92,7 @@ class Simulation:
                 record(obj.key, code=why.code, message=why.message, entry=why.entry, gate=why.gate)
                 for obj, why in self.blocked
             ],
-            "dropped": [record(obj.key, path=each.path, gate=each.gate) for obj, each in self.dropped],
+            "dropped": dropped_records(self.dropped),
         }
 
     def _visible(self, objects: Iterable[Object]) -> dict[Key, Object]:

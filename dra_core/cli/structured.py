@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from dra_core.core.gates.drop import Dropped
 from dra_core.errors import MissingExtra
 from dra_core.manifests.scalars import plain_value
 from dra_core.model.codec import to_manifest
@@ -17,6 +18,10 @@ _MOST_INDENTED = 1000  # Python indents JSON several times more slowly. Longer l
 def record(key: Key, **fields: Any) -> dict[str, Any]:
     """A flat record about one object."""
     return {"kind": key[0], "namespace": key[1], "name": key[2], **fields}
+
+
+def dropped_records(dropped: Iterable[tuple[Object, Dropped]]) -> list[dict[str, Any]]:
+    return [record(obj.key, path=each.path, gate=each.gate) for obj, each in dropped]
 
 
 def write(form: str, document: Mapping[str, str | Sequence[Any]]) -> None:
