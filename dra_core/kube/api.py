@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from dra_core.core.admission.deletion import lingers
 from dra_core.core.plan import JSON, MERGE_PATCH, Request
-from dra_core.errors import BadRequest, Conflict, Invalid, NotServed, Unavailable
+from dra_core.errors import BadRequest, Conflict, Invalid, NotServed
 from dra_core.kube.collection import Collection
 from dra_core.kube.credentials import find_credentials
 from dra_core.kube.discovery import Discovery
@@ -65,7 +65,7 @@ class KubernetesApi:
         info = self._transport.send(Request("GET", "/version"))
         version = info.get("gitVersion")
         if not isinstance(version, str):
-            raise Unavailable(f"{self.url} does not answer as a Kubernetes API server")
+            raise self._transport.no_api_server()
         emulated = f"v{info.get('emulationMajor')}.{info.get('emulationMinor')}"
         return emulated if info.get("emulationMinor") and not version.startswith(f"{emulated}.") else version
 

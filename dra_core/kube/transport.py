@@ -46,7 +46,7 @@ class Transport:
         with self._network():
             reply = json.loads(self._accepted(request, partial(self._exchange, request)).data)
         if not isinstance(reply, dict):
-            raise Unavailable(f"{self.url} does not answer as a Kubernetes API server")
+            raise self.no_api_server()
         return reply
 
     def lines(self, path: str, seconds: float, on_open: Callable[[Callable[[], None]], None]) -> Iterator[list[bytes]]:
@@ -73,6 +73,10 @@ class Transport:
                 response.close()
                 response.release_conn()
 
+    def no_api_server(self) -> Unavailable:
+        """The error for a reply that is not of the expected form."""
+        return Unavailable(f"{self.url} does not answer as a Kubernetes API server")
+
     def close(self) -> None:
         self.closed.set()
         self._credentials.close()
@@ -86,7 +90,7 @@ class Transport:
         except (HTTPError, OSError, KubeconfigError) as error:
             raise Unavailable(f"no answer from {self.url}: {error}") from None
         except (json.JSONDecodeError, UnicodeDecodeError):
-            raise Unavailable(f"{self.url} does not answer as a Kubernetes API server") from None
+            raise self.no_api_server() from None
 
     def _accepted(self, request: Request, attempt: Callable[[Credentials, dict[str, str]], R]) -> R:
         """The first reply of `attempt` that is no refusal."""
