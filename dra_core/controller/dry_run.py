@@ -6,8 +6,7 @@ from typing import Any
 
 from dra_core.core.admission.pipeline import check_preconditions
 from dra_core.model.codec import ObjectLike, from_manifest, to_manifest
-from dra_core.model.meta import Object
-from dra_core.model.node import evolve
+from dra_core.model.meta import Object, with_metadata
 from dra_core.model.patch import merge
 from dra_core.protocols import Api, Update
 
@@ -28,9 +27,7 @@ class DryRunApi:
 
     def create(self, obj: ObjectLike) -> Object:
         """Returns the object, without a version."""
-        given: Any = from_manifest(obj)
-        created: Object = evolve(given, metadata=evolve(given.metadata, resource_version=""))
-        return created
+        return with_metadata(from_manifest(obj), resource_version="")
 
     def patch(
         self,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
+from dra_core.core.quota.names import DEVICES_SUFFIX
 from dra_core.model.claim import DeviceClass, ResourceClaim, ResourceClaimTemplate
 from dra_core.model.codec import expect
 from dra_core.model.group import PodGroup
@@ -111,7 +112,7 @@ def quota(
     """
     limits = dict(hard or {})
     if devices is not None:
-        limits[f"{device_class}.deviceclass.resource.k8s.io/devices"] = devices
+        limits[device_class + DEVICES_SUFFIX] = devices
     return _build(ResourceQuota, name, namespace, labels, _given(hard=limits, scopes=scopes))
 
 

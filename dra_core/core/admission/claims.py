@@ -16,6 +16,7 @@ from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View
 from dra_core.model.claim import CLASSIC_VERSIONS, DeviceClass, ResourceClaim, ResourceClaimTemplate
 from dra_core.model.converter import unstructure
+from dra_core.model.meta import with_metadata
 from dra_core.model.node import evolve
 
 
@@ -85,7 +86,7 @@ class DeviceClassStrategy(Strategy[DeviceClass]):
         if old is not None and same(new.spec, old.spec):
             return new
         generation = 1 if old is None else old.metadata.next_generation
-        return evolve(new, metadata=evolve(new.metadata, generation=generation))
+        return with_metadata(new, generation=generation)
 
     def validate(
         self, new: DeviceClass, old: DeviceClass | None, subresource: str | None, view: View, gates: FeatureGates

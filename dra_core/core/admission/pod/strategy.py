@@ -17,6 +17,7 @@ from dra_core.core.gates.features import FeatureGates
 from dra_core.core.pods.qos import BEST_EFFORT, BURSTABLE, GUARANTEED, qos_class
 from dra_core.core.view import View
 from dra_core.model.frozen import NO_ITEMS, NO_MAP
+from dra_core.model.meta import with_metadata
 from dra_core.model.node import blank, evolve
 from dra_core.model.pod import Pod, PodStatus
 
@@ -66,7 +67,7 @@ class PodStrategy(Strategy[Pod]):
         stored = default_spec(old.spec, gates)
         if gates.minor >= 33:
             if not same(new.spec, stored):
-                return evolve(new, metadata=evolve(new.metadata, generation=old.metadata.next_generation))
+                return with_metadata(new, generation=old.metadata.next_generation)
         elif (subresource == "resize" or resizes_by_update(gates)) and proposes_resize(new, stored, gates.minor):
             return evolve(new, status=evolve(new.status, resize="Proposed"))
         return new
