@@ -1,6 +1,7 @@
 """Manifests for the quota tests and their benchmark."""
 
-from dra_core import Cluster, FeatureGates
+from dra_core import FeatureGates
+from tests.support import manifests
 
 GPU = "example.com/gpu"
 EXPLICIT = f"requests.{GPU}"
@@ -56,12 +57,8 @@ def pod_from(name, template_name):
     return pod(name, resourceClaims=[{"name": "gpu", "resourceClaimTemplateName": template_name}])
 
 
-def settled(*manifests, gates=None, **options):
-    cluster = Cluster(gates=gates or release(), **options)
-    for manifest in manifests:
-        cluster.create(manifest)
-    cluster.settle()
-    return cluster
+def settled(*objects, gates=None, **options):
+    return manifests.settled(*objects, gates=gates or release(), **options)
 
 
 def used(cluster, name="q"):
