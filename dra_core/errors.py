@@ -23,6 +23,10 @@ class ClaimNotResolved(DraError, LookupError):
     """An entry has no claim name: it is unknown or unsupported, or its claim is not generated yet."""
 
 
+class SelectorError(DraError, ValueError):
+    """A CEL device selector that the API server would refuse, or that fails on a device."""
+
+
 class MissingExtra(DraError, ImportError):
     """An optional dependency is needed and not installed. The message names the extra."""
 
@@ -137,6 +141,12 @@ class AlreadyExists(ApiError):
     code, reason = 409, "AlreadyExists"
 
 
+class Expired(ApiError):
+    """410: the change log no longer reaches back to that revision. List again."""
+
+    code, reason = 410, "Expired"
+
+
 class Invalid(ApiError):
     """422: validation failed. `causes` lists every field at fault."""
 
@@ -157,4 +167,4 @@ class Unavailable(ApiError):
     code, reason = 503, "ServiceUnavailable"
 
 
-_REFUSALS = (BadRequest, Forbidden, NotFound, Conflict, AlreadyExists, Invalid, Unavailable)
+_REFUSALS = (BadRequest, Forbidden, NotFound, Conflict, AlreadyExists, Expired, Invalid, Unavailable)

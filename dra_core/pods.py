@@ -5,9 +5,9 @@ from dra_core.core.admission.pod.reset import RESET_RULES, ResetRule
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.pods import containers, hugepages, qos, status
 from dra_core.model.codec import ObjectLike, expect
-from dra_core.model.node import evolve
 from dra_core.model.pod import Pod
 from dra_core.model.quantity import Quantity
+from dra_core.model.struct import evolve
 
 __all__ = ["RESET_RULES", "ResetRule", "choose_container", "hugepage_size", "qos_class", "status_text"]
 

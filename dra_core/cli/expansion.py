@@ -10,8 +10,8 @@ from dra_core.errors import Invalid
 from dra_core.manifests.workloads import SPEC_PATHS, PodMaker, pod_maker
 from dra_core.model.frozen import freeze
 from dra_core.model.meta import Key, Object, ObjectMeta, OwnerReference, describe, describe_key
-from dra_core.model.node import evolve
 from dra_core.model.pod import Pod, PodSpec
+from dra_core.model.struct import evolve
 
 MAX_PODS = 500_000
 """How many pods all the workloads of one run may stand for."""

@@ -19,9 +19,9 @@ from dra_core.model.frozen import FrozenDict
 from dra_core.model.group import PodGroup
 from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Key, Object, ObjectMeta, OwnerReference
-from dra_core.model.node import evolve
 from dra_core.model.pod import Pod, PodSpec, ResourceList, SchedulingGroup
 from dra_core.model.quota import ResourceQuota
+from dra_core.model.struct import evolve
 
 NOTES = {
     "Pod": "The dump has no pods beside some claims or groups, so those that own or hold them are taken to be running",

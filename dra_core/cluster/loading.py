@@ -10,7 +10,7 @@ from dra_core.model.claim import ResourceClaim
 from dra_core.model.codec import ObjectLike, from_manifest
 from dra_core.model.kinds import qualified_kind, scope
 from dra_core.model.meta import Key, Object, with_metadata
-from dra_core.model.node import evolve
+from dra_core.model.struct import evolve
 
 
 def objects_in(dump: ObjectLike | Iterable[ObjectLike]) -> list[Object]:

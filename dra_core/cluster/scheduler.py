@@ -15,8 +15,8 @@ from dra_core.core.plan import Blocked, Create
 from dra_core.errors import Forbidden, Invalid
 from dra_core.model.claim import ResourceClaim
 from dra_core.model.meta import Key
-from dra_core.model.node import evolve
 from dra_core.model.pod import Pod
+from dra_core.model.struct import evolve
 
 Allocate = Callable[[ResourceClaim, str], AllocationLike | None]
 

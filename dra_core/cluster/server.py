@@ -20,9 +20,9 @@ from dra_core.model.codec import CLASSES, from_manifest, to_manifest
 from dra_core.model.frozen import describe
 from dra_core.model.kinds import kind_info
 from dra_core.model.meta import Key, Object, describe_key, with_metadata
-from dra_core.model.node import evolve
 from dra_core.model.patch import merge
 from dra_core.model.pod import Pod
+from dra_core.model.struct import evolve
 
 
 class Server:

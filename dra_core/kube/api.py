@@ -18,8 +18,8 @@ from dra_core.model.claim import CLASSIC_VERSIONS
 from dra_core.model.codec import ObjectLike, from_manifest, kind_name, to_manifest
 from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Object
-from dra_core.model.node import evolve
 from dra_core.model.patch import as_json
+from dra_core.model.struct import evolve
 from dra_core.protocols import Update
 
 

@@ -12,9 +12,9 @@ from dra_core.model.claim import DeviceAsk, DeviceRequest
 from dra_core.model.codec import CLASSES
 from dra_core.model.frozen import format_path
 from dra_core.model.meta import Object, ObjectMeta
-from dra_core.model.node import Node, wire_fields
 from dra_core.model.pod import Entry
 from dra_core.model.spelling import near_miss
+from dra_core.model.struct import wire_fields
 from dra_core.model.versions import OLDER_VERSIONS
 
 _GROUP_FIELDS = "disruptionMode preemptionPolicy priority priorityClassName schedulingConstraints schedulingPolicy"
@@ -129,5 +129,5 @@ def _struct(cls: type, older: bool) -> _Struct:
 
 def _struct_in(annotation: Any, older: bool) -> _Struct | None:
     options = (annotation, *get_args(annotation))
-    cls: type | None = next((each for each in options if isinstance(each, type) and issubclass(each, Node)), None)
+    cls: type | None = next((each for each in options if isinstance(each, type) and issubclass(each, Struct)), None)
     return _struct(cls, older) if cls else None

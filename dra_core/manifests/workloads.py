@@ -6,8 +6,8 @@ from dra_core.errors import Cause, ManifestError
 from dra_core.model.converter import structure
 from dra_core.model.frozen import NO_ITEMS, NO_MAP, FieldError, JsonMap, describe, format_path
 from dra_core.model.meta import Object, ObjectMeta
-from dra_core.model.node import Node, blank, node
 from dra_core.model.pod import PodSpec
+from dra_core.model.struct import Struct, blank, struct
 
 SPEC_PATHS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(
@@ -18,27 +18,27 @@ SPEC_PATHS: dict[str, tuple[str, ...]] = {
 """For each kind, the path of the struct that holds `template`."""
 
 
-@node
-class PodTemplateSpec(Node):
+@struct
+class PodTemplateSpec(Struct):
     metadata: ObjectMeta = blank(ObjectMeta)
     spec: PodSpec = blank(PodSpec)
     extra: JsonMap = NO_MAP
 
 
-@node
-class VolumeClaimTemplate(Node):
+@struct
+class VolumeClaimTemplate(Struct):
     metadata: ObjectMeta = blank(ObjectMeta)
     extra: JsonMap = NO_MAP
 
 
-@node
-class Ordinals(Node):
+@struct
+class Ordinals(Struct):
     start: int = 0
     extra: JsonMap = NO_MAP
 
 
-@node
-class PodMaker(Node):
+@struct
+class PodMaker(Struct):
     """The fields that decide what pods a workload has. Each kind has only some of them."""
 
     template: PodTemplateSpec = blank(PodTemplateSpec)

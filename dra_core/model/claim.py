@@ -4,7 +4,7 @@ from typing import Any
 
 from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap
 from dra_core.model.meta import ClusterScoped, Object, ObjectMeta
-from dra_core.model.node import Node, blank, node
+from dra_core.model.struct import Struct, blank, struct
 
 MAX_DEVICES = 32
 """The most devices that one allocation can hold."""
@@ -13,20 +13,20 @@ CLASSIC_VERSIONS = ("resource.k8s.io/v1alpha1", "resource.k8s.io/v1alpha2")
 """Versions whose spec and allocation have no equivalent in `v1`, and are carried unchecked."""
 
 
-@node
-class CelSelector(Node):
+@struct
+class CelSelector(Struct):
     expression: str = ""
     extra: JsonMap = NO_MAP
 
 
-@node
-class DeviceSelector(Node):
+@struct
+class DeviceSelector(Struct):
     cel: CelSelector | None = None
     extra: JsonMap = NO_MAP
 
 
-@node
-class DeviceAsk(Node):
+@struct
+class DeviceAsk(Struct):
     """A request's `exactly`, or an item of its `firstAvailable`. Only the latter has a name."""
 
     name: str = ""
@@ -38,52 +38,52 @@ class DeviceAsk(Node):
     extra: JsonMap = NO_MAP
 
 
-@node
-class DeviceRequest(Node):
+@struct
+class DeviceRequest(Struct):
     name: str = ""
     exactly: DeviceAsk | None = None
     first_available: tuple[DeviceAsk, ...] = NO_ITEMS
     extra: JsonMap = NO_MAP
 
 
-@node
-class DeviceConstraint(Node):
+@struct
+class DeviceConstraint(Struct):
     requests: tuple[str, ...] = NO_ITEMS
     match_attribute: str | None = None
     distinct_attribute: str | None = None
     extra: JsonMap = NO_MAP
 
 
-@node
-class OpaqueConfig(Node):
+@struct
+class OpaqueConfig(Struct):
     driver: str = ""
     parameters: Any = None
     extra: JsonMap = NO_MAP
 
 
-@node
-class DeviceConfig(Node):
+@struct
+class DeviceConfig(Struct):
     requests: tuple[str, ...] = NO_ITEMS
     opaque: OpaqueConfig | None = None
     extra: JsonMap = NO_MAP
 
 
-@node
-class DeviceClaim(Node):
+@struct
+class DeviceClaim(Struct):
     requests: tuple[DeviceRequest, ...] = NO_ITEMS
     constraints: tuple[DeviceConstraint, ...] = NO_ITEMS
     config: tuple[DeviceConfig, ...] = NO_ITEMS
     extra: JsonMap = NO_MAP
 
 
-@node
-class ResourceClaimSpec(Node):
+@struct
+class ResourceClaimSpec(Struct):
     devices: DeviceClaim = blank(DeviceClaim)
     extra: JsonMap = NO_MAP
 
 
-@node
-class AllocatedDevice(Node):
+@struct
+class AllocatedDevice(Struct):
     request: str = ""
     driver: str = ""
     pool: str = ""
@@ -93,21 +93,21 @@ class AllocatedDevice(Node):
     extra: JsonMap = NO_MAP
 
 
-@node
-class AllocatedDevices(Node):
+@struct
+class AllocatedDevices(Struct):
     results: tuple[AllocatedDevice, ...] = NO_ITEMS
     extra: JsonMap = NO_MAP
 
 
-@node
-class Allocation(Node):
+@struct
+class Allocation(Struct):
     devices: AllocatedDevices = blank(AllocatedDevices)
     node_selector: JsonMap = NO_MAP
     extra: JsonMap = NO_MAP
 
 
-@node
-class Consumer(Node):
+@struct
+class Consumer(Struct):
     """An item of `status.reservedFor`."""
 
     api_group: str = ""
@@ -117,8 +117,8 @@ class Consumer(Node):
     extra: JsonMap = NO_MAP
 
 
-@node
-class DeviceStatus(Node):
+@struct
+class DeviceStatus(Struct):
     driver: str = ""
     pool: str = ""
     device: str = ""
@@ -126,15 +126,15 @@ class DeviceStatus(Node):
     extra: JsonMap = NO_MAP
 
 
-@node
-class ResourceClaimStatus(Node):
+@struct
+class ResourceClaimStatus(Struct):
     allocation: Allocation | None = None
     reserved_for: tuple[Consumer, ...] = NO_ITEMS
     devices: tuple[DeviceStatus, ...] = NO_ITEMS
     extra: JsonMap = NO_MAP
 
 
-@node
+@struct
 class ResourceClaim(Object):
     """A request for devices, with its allocation and the consumers that hold it."""
 
@@ -151,14 +151,14 @@ class ResourceClaim(Object):
         return "allocated" if self.status.allocation else "", holders and f"held by {holders}"
 
 
-@node
-class ResourceClaimTemplateSpec(Node):
+@struct
+class ResourceClaimTemplateSpec(Struct):
     metadata: ObjectMeta = blank(ObjectMeta)
     spec: ResourceClaimSpec = blank(ResourceClaimSpec)
     extra: JsonMap = NO_MAP
 
 
-@node
+@struct
 class ResourceClaimTemplate(Object):
     """The pattern from which a pod or a group gets a claim of its own."""
 
@@ -169,15 +169,15 @@ class ResourceClaimTemplate(Object):
     kind = "ResourceClaimTemplate"
 
 
-@node
-class DeviceClassSpec(Node):
+@struct
+class DeviceClassSpec(Struct):
     selectors: tuple[DeviceSelector, ...] = NO_ITEMS
     config: tuple[DeviceConfig, ...] = NO_ITEMS
     extended_resource_name: str | None = None
     extra: JsonMap = NO_MAP
 
 
-@node
+@struct
 class DeviceClass(ClusterScoped):
     """A category of devices that requests refer to."""
 

@@ -1,4 +1,4 @@
-"""The cattrs converter between plain data and nodes: strict about types, and keeping the fields it does not know."""
+"""The cattrs converter between plain data and structs: strict about types, and keeping the fields it does not know."""
 
 from collections.abc import Callable, Mapping
 from datetime import date
@@ -10,11 +10,11 @@ import cattrs
 
 from dra_core.model.clock import Timestamp, to_seconds
 from dra_core.model.frozen import FieldError, FrozenDict, describe, freeze, text_key, thaw
-from dra_core.model.node import Node, blank, evolve, wire_fields
 from dra_core.model.pod import Entry
 from dra_core.model.quantity import Quantity
+from dra_core.model.struct import Struct, blank, evolve, wire_fields
 
-N = TypeVar("N", bound=Node)
+N = TypeVar("N", bound=Struct)
 Reader = Callable[[Any, Any], Any]
 Writer = Callable[[Any], Any]
 
@@ -26,7 +26,7 @@ def structure(data: object, cls: type[N]) -> N:
     return _converter().structure(data, cls)
 
 
-def unstructure(value: Node) -> dict[str, Any]:
+def unstructure(value: Struct) -> dict[str, Any]:
     """Plain data that shares nothing with `value`."""
     data: dict[str, Any] = _converter().unstructure(value)
     return data
@@ -122,7 +122,7 @@ def _required(annotation: Any) -> Any:
     return annotation
 
 
-def _node_reader(cls: type, converter: cattrs.Converter) -> Reader:
+def _struct_reader(cls: type, converter: cattrs.Converter) -> Reader:
     types = {key: (field.name, _required(field.type)) for key, field in wire_fields(cls).items()}
     fields = {key: (name, kind, converter.get_structure_hook(kind)) for key, (name, kind) in types.items()}
     empty: Any = blank(cls)
@@ -150,7 +150,7 @@ def _node_reader(cls: type, converter: cattrs.Converter) -> Reader:
 
 
 def _entry_reader(cls: type[Entry], converter: cattrs.Converter) -> Reader:
-    read_flat = _node_reader(cls, converter)
+    read_flat = _struct_reader(cls, converter)
 
     def read(data: Any, _: Any) -> Any:
         source = data.get("source") if isinstance(data, dict | Mapping) else None
@@ -165,7 +165,7 @@ def _entry_reader(cls: type[Entry], converter: cattrs.Converter) -> Reader:
 
 
 def _entry_writer(cls: type[Entry], converter: cattrs.Converter) -> Writer:
-    write_flat = _node_writer(cls, converter)
+    write_flat = _struct_writer(cls, converter)
 
     def write(entry: Entry) -> Any:
         data = write_flat(entry)
@@ -176,13 +176,13 @@ def _entry_writer(cls: type[Entry], converter: cattrs.Converter) -> Writer:
     return write
 
 
-def _node_writer(cls: type, converter: cattrs.Converter) -> Writer:
+def _struct_writer(cls: type, converter: cattrs.Converter) -> Writer:
     fields = [
         (key, field.name, field.default, converter.get_unstructure_hook(_required(field.type)))
         for key, field in wire_fields(cls).items()
     ]
 
-    def write(value: Node) -> dict[str, Any]:
+    def write(value: Struct) -> dict[str, Any]:
         data = {
             key: write_field(item)
             for key, name, absent, write_field in fields
@@ -218,7 +218,7 @@ _LEAVES: dict[Any, tuple[Reader, Writer]] = {
 _COMPOSITES: tuple[tuple[Callable[[Any], bool], Any, Any], ...] = (
     (lambda kind: get_origin(kind) is tuple, _list_reader, _list_writer),
     (lambda kind: get_origin(kind) is Mapping, _map_reader, _map_writer),
-    (lambda kind: isinstance(kind, type) and issubclass(kind, Node), _node_reader, _node_writer),
+    (lambda kind: isinstance(kind, type) and issubclass(kind, Struct), _struct_reader, _struct_writer),
     (lambda kind: kind is Entry, _entry_reader, _entry_writer),
 )
 

@@ -2,23 +2,23 @@
 
 from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap
 from dra_core.model.meta import Object, ObjectMeta
-from dra_core.model.node import Node, blank, node
 from dra_core.model.pod import Entry, EntryStatus
+from dra_core.model.struct import Struct, blank, struct
 
 
-@node
-class PodGroupSpec(Node):
+@struct
+class PodGroupSpec(Struct):
     resource_claims: tuple[Entry, ...] = NO_ITEMS
     extra: JsonMap = NO_MAP
 
 
-@node
-class PodGroupStatus(Node):
+@struct
+class PodGroupStatus(Struct):
     resource_claim_statuses: tuple[EntryStatus, ...] = NO_ITEMS
     extra: JsonMap = NO_MAP
 
 
-@node
+@struct
 class PodGroup(Object):
     """Pods that are scheduled together. They can share claims under a single reservation."""
 
@@ -30,20 +30,20 @@ class PodGroup(Object):
     kind = "PodGroup"
 
 
-@node
-class PodGroupTemplate(Node):
+@struct
+class PodGroupTemplate(Struct):
     name: str = ""
     resource_claims: tuple[Entry, ...] = NO_ITEMS
     extra: JsonMap = NO_MAP
 
 
-@node
-class WorkloadSpec(Node):
+@struct
+class WorkloadSpec(Struct):
     pod_group_templates: tuple[PodGroupTemplate, ...] = NO_ITEMS
     extra: JsonMap = NO_MAP
 
 
-@node
+@struct
 class Workload(Object):
     """Templates for PodGroups. By itself it causes nothing: see `pod_group_from`."""
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from dra_core.model.clock import Timestamp
 from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap
 from dra_core.model.kinds import qualified_kind, scope
-from dra_core.model.node import Node, blank, evolve, node
+from dra_core.model.struct import Struct, blank, evolve, struct
 
 Key = tuple[str, str, str]
 """An object's kind, namespace and name. The namespace of a cluster-scoped object is empty."""
 
 
-@node
-class OwnerReference(Node):
+@struct
+class OwnerReference(Struct):
     api_version: str = ""
     kind: str = ""
     name: str = ""
@@ -23,8 +23,8 @@ class OwnerReference(Node):
     extra: JsonMap = NO_MAP
 
 
-@node
-class ObjectMeta(Node):
+@struct
+class ObjectMeta(Struct):
     name: str = ""
     generate_name: str = ""
     namespace: str = ""
@@ -54,7 +54,7 @@ class ObjectMeta(Node):
         return min((self.generation or 0) + 1, 2**63 - 1)
 
 
-class Object(Node):
+class Object(Struct):
     """Any Kubernetes object: deeply immutable, comparable, hashable and picklable.
 
     Attributes are the API's fields in snake_case. An absent list or map reads as an empty one.
@@ -95,7 +95,7 @@ class ClusterScoped(Object):
         return self.kind, "", self.metadata.name
 
 
-@node
+@struct
 class Namespace(ClusterScoped):
     """A namespace. It need not exist for objects to be in it, but its labels can allow admin access."""
 
@@ -105,7 +105,7 @@ class Namespace(ClusterScoped):
     kind = "Namespace"
 
 
-@node
+@struct
 class Unstructured(Object):
     """An object of any other kind. All but its type and metadata is carried in `extra`."""
 

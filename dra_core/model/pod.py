@@ -6,14 +6,14 @@ import attrs
 
 from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap
 from dra_core.model.meta import Object, ObjectMeta
-from dra_core.model.node import INTERNAL, Node, blank, node
 from dra_core.model.quantity import Quantity
+from dra_core.model.struct import INTERNAL, Struct, blank, struct
 
 ResourceList = Mapping[str, Quantity]
 
 
-@node
-class Entry(Node):
+@struct
+class Entry(Struct):
     """An item of `spec.resourceClaims`. `nested` says that it was written with `source`, as up to 1.30."""
 
     name: str = ""
@@ -23,8 +23,8 @@ class Entry(Node):
     extra: JsonMap = NO_MAP
 
 
-@node
-class EntryStatus(Node):
+@struct
+class EntryStatus(Struct):
     """An item of `status.resourceClaimStatuses`. Without a claim name, the entry needs no claim."""
 
     name: str = ""
@@ -32,30 +32,30 @@ class EntryStatus(Node):
     extra: JsonMap = NO_MAP
 
 
-@node
-class ContainerClaim(Node):
+@struct
+class ContainerClaim(Struct):
     name: str = ""
     request: str = ""
     extra: JsonMap = NO_MAP
 
 
-@node
-class Resources(Node):
+@struct
+class Resources(Struct):
     limits: ResourceList = NO_MAP
     requests: ResourceList = NO_MAP
     claims: tuple[ContainerClaim, ...] = NO_ITEMS
     extra: JsonMap = NO_MAP
 
 
-@node
-class ResizePolicy(Node):
+@struct
+class ResizePolicy(Struct):
     resource_name: str = ""
     restart_policy: str = ""
     extra: JsonMap = NO_MAP
 
 
-@node
-class Container(Node):
+@struct
+class Container(Struct):
     """A container, an init container or an ephemeral one."""
 
     name: str = ""
@@ -67,20 +67,20 @@ class Container(Node):
     extra: JsonMap = NO_MAP
 
 
-@node
-class SchedulingGate(Node):
+@struct
+class SchedulingGate(Struct):
     name: str = ""
     extra: JsonMap = NO_MAP
 
 
-@node
-class SchedulingGroup(Node):
+@struct
+class SchedulingGroup(Struct):
     pod_group_name: str | None = None
     extra: JsonMap = NO_MAP
 
 
-@node
-class PodSpec(Node):
+@struct
+class PodSpec(Struct):
     containers: tuple[Container, ...] = NO_ITEMS
     init_containers: tuple[Container, ...] = NO_ITEMS
     ephemeral_containers: tuple[Container, ...] = NO_ITEMS
@@ -100,8 +100,8 @@ class PodSpec(Node):
     extra: JsonMap = NO_MAP
 
 
-@node
-class PodCondition(Node):
+@struct
+class PodCondition(Struct):
     type: str = ""
     status: str = ""
     reason: str = ""
@@ -110,8 +110,8 @@ class PodCondition(Node):
     extra: JsonMap = NO_MAP
 
 
-@node
-class ContainerStatus(Node):
+@struct
+class ContainerStatus(Struct):
     name: str = ""
     state: JsonMap = NO_MAP
     resources: Resources | None = None
@@ -119,15 +119,15 @@ class ContainerStatus(Node):
     extra: JsonMap = NO_MAP
 
 
-@node
-class ExtendedResourceClaimStatus(Node):
+@struct
+class ExtendedResourceClaimStatus(Struct):
     request_mappings: tuple[JsonMap, ...] = NO_ITEMS
     resource_claim_name: str = ""
     extra: JsonMap = NO_MAP
 
 
-@node
-class PodStatus(Node):
+@struct
+class PodStatus(Struct):
     phase: str = ""
     reason: str = ""
     qos_class: str = ""
@@ -143,7 +143,7 @@ class PodStatus(Node):
     extra: JsonMap = NO_MAP
 
 
-@node
+@struct
 class Pod(Object):
     """A pod."""
 

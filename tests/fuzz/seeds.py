@@ -10,7 +10,7 @@ import yaml
 from dra_core import FeatureGates, Quantity, to_manifest
 from dra_core.model.clock import Timestamp
 from dra_core.model.codec import CLASSES
-from dra_core.model.node import Node, wire_fields
+from dra_core.model.struct import wire_fields
 from tests.support import gate_probes, manifests
 
 ROOT = Path(__file__).parents[2]
@@ -82,7 +82,7 @@ def every_field(kind):
 
 
 def _filled(annotation):
-    if isinstance(annotation, type) and issubclass(annotation, Node):
+    if isinstance(annotation, type) and issubclass(annotation, Struct):
         return {key: _filled(field.type) for key, field in wire_fields(annotation).items()}
     if not (args := get_args(annotation)):
         return {int: 1, bool: True, Quantity: "1", Timestamp: "2026-01-01T00:00:00Z"}.get(annotation, "gpu")

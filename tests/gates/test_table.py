@@ -15,7 +15,7 @@ from dra_core.core.gates.table import EMBEDDED, ROWS
 from dra_core.model.codec import from_manifest, to_manifest
 from dra_core.model.frozen import FrozenDict
 from dra_core.model.kinds import KINDS
-from dra_core.model.node import evolve
+from dra_core.model.struct import evolve
 from tests.support import gate_probes, gate_tables
 
 KEY = "container.apparmor.security.beta.kubernetes.io/c"

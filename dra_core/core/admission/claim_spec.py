@@ -29,7 +29,7 @@ from dra_core.model.claim import (
     DeviceSelector,
     ResourceClaimSpec,
 )
-from dra_core.model.node import evolve
+from dra_core.model.struct import evolve
 
 MAX_ITEMS = 32
 _MAX_ALTERNATIVES = 8

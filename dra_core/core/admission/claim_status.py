@@ -30,7 +30,7 @@ from dra_core.model.claim import (
     ResourceClaimStatus,
 )
 from dra_core.model.frozen import NO_ITEMS
-from dra_core.model.node import evolve
+from dra_core.model.struct import evolve
 
 _RESULTS = "status.allocation.devices.results"
 _POOL = Form(

@@ -17,7 +17,7 @@ from dra_core.core.view import View
 from dra_core.model.claim import CLASSIC_VERSIONS, DeviceClass, ResourceClaim, ResourceClaimTemplate
 from dra_core.model.converter import unstructure
 from dra_core.model.meta import with_metadata
-from dra_core.model.node import evolve
+from dra_core.model.struct import evolve
 
 
 class ClaimStrategy(StatusStrategy[ResourceClaim]):

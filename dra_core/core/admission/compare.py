@@ -3,9 +3,9 @@
 from contextlib import suppress
 from typing import Any
 
-from dra_core.model.node import Node, wire_fields
 from dra_core.model.pod import PodSpec
 from dra_core.model.quantity import Quantity
+from dra_core.model.struct import wire_fields
 
 # What the server takes a field of the spec to be when it is left out. We store no such default, so writing it out
 # later must not count as a change.
@@ -29,7 +29,7 @@ def same(a: object, b: object) -> bool:
 
 def meaning(value: Any, field: str = "") -> Any:
     """Plain data that is equal for all spellings of a value, and None for nothing."""
-    if isinstance(value, Node):
+    if isinstance(value, Struct):
         cls: type = type(value)
         fields = {name: getattr(value, each.name) for name, each in wire_fields(cls).items()} | {**value.extra}
         if isinstance(value, PodSpec):

@@ -7,7 +7,7 @@ from dra_core.core.claims.names import GROUP_FINALIZER
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View
 from dra_core.model.group import PodGroup, Workload
-from dra_core.model.node import evolve
+from dra_core.model.struct import evolve
 
 
 class PodGroupStrategy(StatusStrategy[PodGroup]):

@@ -13,7 +13,7 @@ from dra_core.core.admission.fields import (
     too_long,
 )
 from dra_core.model.meta import ObjectMeta
-from dra_core.model.node import evolve
+from dra_core.model.struct import evolve
 
 _STANDARD_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
 _MAX_ANNOTATION_BYTES = 256 * 1024

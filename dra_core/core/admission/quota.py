@@ -8,9 +8,9 @@ from dra_core.core.gates.features import FeatureGates
 from dra_core.core.pods.resources import rounded
 from dra_core.core.quota.names import CPU_AND_MEMORY_NAMES, STANDARD_COUNTS, is_standard
 from dra_core.core.view import View
-from dra_core.model.node import blank, evolve
 from dra_core.model.pod import ResourceList
 from dra_core.model.quota import ResourceQuota, ResourceQuotaSpec, ResourceQuotaStatus, ScopeExpression
+from dra_core.model.struct import blank, evolve
 
 _OF_PODS = ("pods", *CPU_AND_MEMORY_NAMES)
 _SCOPES = {

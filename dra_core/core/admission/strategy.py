@@ -8,7 +8,7 @@ from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View
 from dra_core.model.frozen import FrozenDict
 from dra_core.model.meta import Object
-from dra_core.model.node import blank, evolve
+from dra_core.model.struct import blank, evolve
 
 T = TypeVar("T", bound=Object)
 

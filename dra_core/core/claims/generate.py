@@ -21,8 +21,8 @@ from dra_core.model.frozen import NO_MAP, FrozenDict
 from dra_core.model.group import PodGroup
 from dra_core.model.kinds import KINDS
 from dra_core.model.meta import ObjectMeta, OwnerReference
-from dra_core.model.node import evolve, make
 from dra_core.model.pod import Entry, EntryStatus, Pod
+from dra_core.model.struct import evolve, make
 
 _LAST_TO_ADOPT_FIXED_NAMES = 31
 _LAST_TO_BLOCK_OWNER_DELETION = 34

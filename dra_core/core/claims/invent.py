@@ -12,7 +12,7 @@ from dra_core.model.claim import (
     ResourceClaim,
 )
 from dra_core.model.frozen import FrozenDict
-from dra_core.model.node import make
+from dra_core.model.struct import make
 
 _CLASSIC = Allocation(extra=FrozenDict({"shareable": True}))
 

@@ -12,8 +12,8 @@ from dra_core.core.view import View, find
 from dra_core.model.claim import Consumer, ResourceClaim
 from dra_core.model.frozen import NO_ITEMS
 from dra_core.model.kinds import KINDS
-from dra_core.model.node import evolve
 from dra_core.model.pod import Pod
+from dra_core.model.struct import evolve
 
 
 def release(claim: ResourceClaim, view: View, gates: FeatureGates) -> Plan:

@@ -17,8 +17,8 @@ from dra_core.model.frozen import FieldError, format_path
 from dra_core.model.group import PodGroup
 from dra_core.model.kinds import SCHEDULING_GROUP
 from dra_core.model.meta import describe_key
-from dra_core.model.node import evolve, make
 from dra_core.model.pod import Entry, Pod
+from dra_core.model.struct import evolve, make
 
 AllocationLike = Allocation | Mapping[str, Any]
 Allocations = Mapping[str, AllocationLike] | Callable[[ResourceClaim], AllocationLike | None]

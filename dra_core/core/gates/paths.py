@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
 from dra_core.model.frozen import NO_MAP, FrozenDict
-from dra_core.model.node import Node, evolve, wire_fields
+from dra_core.model.struct import evolve, wire_fields
 
 T = TypeVar("T")
 
@@ -46,8 +46,8 @@ def expand(patterns: str) -> list[str]:
 
 
 def field_of(value: Any, key: str) -> Any:
-    """A field of a node or of carried JSON by its name in the API, or None."""
-    if isinstance(value, Node):
+    """A field of a struct or of carried JSON by its name in the API, or None."""
+    if isinstance(value, Struct):
         cls: type = type(value)
         typed = wire_fields(cls).get(key)
         return getattr(value, typed.name) if typed else value.extra.get(key)
@@ -112,7 +112,7 @@ class Trie(Generic[T]):
                 for key, item in enumerate(value if "[]" in children else ()):
                     visits.append((children["[]"], item, key, visit))
                 continue
-            if layout is not None or isinstance(value, Node):
+            if layout is not None or isinstance(value, Struct):
                 for attribute, absent, key, child in branch._layout(type(value)) if layout is None else layout:
                     if (item := getattr(value, attribute)) is not absent:
                         visits.append((child, item, key, visit))
@@ -162,8 +162,8 @@ class Edits:
         """`old` with the changes made."""
         if self._value is not None:
             return self._value
-        if isinstance(old, Node):
-            return self._apply_to_node(old)
+        if isinstance(old, Struct):
+            return self._apply_to_struct(old)
         if isinstance(old, tuple):
             return tuple(self._kept(enumerate(old)).values())
         kept = self._kept(old.items())
@@ -173,7 +173,7 @@ class Edits:
         edited = ((key, self._below[key].apply(item) if key in self._below else item) for key, item in pairs)
         return {key: item for key, item in edited if item is not REMOVE}
 
-    def _apply_to_node(self, old: Any) -> Any:
+    def _apply_to_struct(self, old: Any) -> Any:
         cls: type = type(old)
         typed, changes = wire_fields(cls), {}
         for key in self._below.keys() & typed.keys():

@@ -16,10 +16,10 @@ from dra_core.model.codec import ObjectLike, expect, from_manifest
 from dra_core.model.frozen import FrozenDict
 from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Object
-from dra_core.model.node import blank, evolve
 from dra_core.model.pod import Pod, PodStatus, ResourceList, Resources
 from dra_core.model.quantity import Quantity, as_stored
 from dra_core.model.quota import ResourceQuota
+from dra_core.model.struct import blank, evolve
 
 _ZERO = Quantity(0)
 _UNLIMITED = QuotaVerdict()

@@ -10,9 +10,9 @@ from dra_core.core.pods.resources import CPU_AND_MEMORY, HUGE_PAGES, add, contai
 from dra_core.core.quota.names import COUNT_NAMES, limit_names, request_names
 from dra_core.model.clock import to_seconds
 from dra_core.model.frozen import NO_MAP
-from dra_core.model.node import evolve
 from dra_core.model.pod import Container, ContainerStatus, Pod, ResourceList
 from dra_core.model.quantity import Quantity, as_stored
+from dra_core.model.struct import evolve
 
 Side = Literal["requests", "limits"]
 Reader = Callable[[ResourceList], ResourceList]

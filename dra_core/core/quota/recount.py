@@ -12,10 +12,10 @@ from dra_core.model.clock import Instant
 from dra_core.model.codec import ObjectLike, expect, from_manifest
 from dra_core.model.frozen import FrozenDict
 from dra_core.model.meta import Object
-from dra_core.model.node import evolve
 from dra_core.model.pod import ResourceList
 from dra_core.model.quantity import Quantity, from_nanos, to_nanos
 from dra_core.model.quota import ResourceQuota
+from dra_core.model.struct import evolve
 
 
 def recounted(

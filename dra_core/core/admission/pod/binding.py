@@ -8,8 +8,8 @@ from dra_core.core.gates.features import FeatureGates
 from dra_core.errors import ApiError, Conflict
 from dra_core.model.clock import Timestamp
 from dra_core.model.frozen import NO_MAP, FrozenDict
-from dra_core.model.node import evolve
 from dra_core.model.pod import Pod, PodCondition
+from dra_core.model.struct import evolve
 
 
 def require_target(name: str, node: str) -> None:

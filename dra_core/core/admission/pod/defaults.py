@@ -7,9 +7,9 @@ from typing import TypeVar
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.pods.resources import CPU_AND_MEMORY, HUGE_PAGES, container_total, pod_level_resources, rounded
 from dra_core.model.frozen import FrozenDict
-from dra_core.model.node import evolve
 from dra_core.model.pod import Container, ContainerStatus, PodSpec, PodStatus, ResizePolicy, Resources
 from dra_core.model.quantity import as_stored
+from dra_core.model.struct import evolve
 
 T = TypeVar("T")
 

@@ -9,8 +9,8 @@ from dra_core.core.admission.pod.resize import take_resources
 from dra_core.core.gates.features import FeatureGates
 from dra_core.model.frozen import NO_ITEMS, FrozenDict
 from dra_core.model.meta import ObjectMeta
-from dra_core.model.node import evolve, wire_fields
 from dra_core.model.pod import Pod, PodCondition, PodStatus
+from dra_core.model.struct import evolve, wire_fields
 
 
 class ResetRule(NamedTuple):

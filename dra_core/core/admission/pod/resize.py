@@ -9,8 +9,8 @@ from dra_core.core.gates.features import FeatureGates
 from dra_core.core.pods.qos import BURSTABLE, GUARANTEED, qos_class
 from dra_core.core.pods.resources import CPU_AND_MEMORY, is_sidecar, pod_level_resources
 from dra_core.model.frozen import NO_MAP, FrozenDict, dig
-from dra_core.model.node import evolve
 from dra_core.model.pod import Container, Pod, PodSpec, ResourceList, Resources
+from dra_core.model.struct import evolve
 
 _POD_LEVEL_GATE = "InPlacePodLevelResourcesVerticalScaling"
 _Containers = tuple[Container, ...]

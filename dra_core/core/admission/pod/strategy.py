@@ -18,8 +18,8 @@ from dra_core.core.pods.qos import BEST_EFFORT, BURSTABLE, GUARANTEED, qos_class
 from dra_core.core.view import View
 from dra_core.model.frozen import NO_ITEMS, NO_MAP
 from dra_core.model.meta import with_metadata
-from dra_core.model.node import blank, evolve
 from dra_core.model.pod import Pod, PodStatus
+from dra_core.model.struct import blank, evolve
 
 _NO_STATUS = blank(PodStatus)
 

@@ -9,8 +9,8 @@ from dra_core.core.admission.pod.scheduling import check_narrowed, check_only_re
 from dra_core.core.admission.pod.spec import MAX_DEADLINE
 from dra_core.core.gates.features import FeatureGates
 from dra_core.model.frozen import JsonMap
-from dra_core.model.node import evolve
 from dra_core.model.pod import Container, Pod, PodSpec
+from dra_core.model.struct import evolve
 
 _DEADLINE = "spec.activeDeadlineSeconds"
 _MUTABLE = (
