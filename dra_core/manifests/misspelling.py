@@ -14,7 +14,7 @@ from dra_core.model.frozen import format_path
 from dra_core.model.meta import Object, ObjectMeta
 from dra_core.model.pod import Entry
 from dra_core.model.spelling import near_miss
-from dra_core.model.struct import wire_fields
+from dra_core.model.struct import Struct, wire_fields
 from dra_core.model.versions import OLDER_VERSIONS
 
 _GROUP_FIELDS = "disruptionMode preemptionPolicy priority priorityClassName schedulingConstraints schedulingPolicy"

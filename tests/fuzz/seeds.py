@@ -10,7 +10,7 @@ import yaml
 from dra_core import FeatureGates, Quantity, to_manifest
 from dra_core.model.clock import Timestamp
 from dra_core.model.codec import CLASSES
-from dra_core.model.struct import wire_fields
+from dra_core.model.struct import Struct, wire_fields
 from tests.support import gate_probes, manifests
 
 ROOT = Path(__file__).parents[2]

@@ -5,7 +5,7 @@ from typing import Any
 
 from dra_core.model.pod import PodSpec
 from dra_core.model.quantity import Quantity
-from dra_core.model.struct import wire_fields
+from dra_core.model.struct import Struct, wire_fields
 
 # What the server takes a field of the spec to be when it is left out. We store no such default, so writing it out
 # later must not count as a change.

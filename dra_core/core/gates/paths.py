@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
 from dra_core.model.frozen import NO_MAP, FrozenDict
-from dra_core.model.struct import evolve, wire_fields
+from dra_core.model.struct import Struct, evolve, wire_fields
 
 T = TypeVar("T")
 
