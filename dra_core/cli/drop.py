@@ -3,12 +3,12 @@
 import argparse
 
 from dra_core.cli import options, structured
-from dra_core.cli.advice import gate_notes, version_warnings
 from dra_core.cli.findings import MOST_ROWS, add_dropped, add_notes, release_of
-from dra_core.cli.inputs import read_paths, warn, working
-from dra_core.cli.terminal import Page, Styled, counted, tell
+from dra_core.cli.inputs import read_paths, working
+from dra_core.cli.terminal import Page, Styled, tell
 from dra_core.core.gates.drop import drop_disabled_fields
 from dra_core.model.meta import describe
+from dra_core.simulation.advice import counted, gate_notes, version_warnings, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def execute(args: argparse.Namespace) -> int:
     with working() as progress:
         objects = read_paths(paths, args.namespace, progress)
         stored = {obj.key: obj for obj in read_paths(args.old, args.namespace, progress) if obj.metadata.name}
-        results = [drop_disabled_fields(obj, gates, stored.get(obj.key)) for obj in progress.over("Checking:", objects)]
+        results = [drop_disabled_fields(obj, gates, stored.get(obj.key)) for obj in progress("Checking:", objects)]
     for message in version_warnings(objects, gates):
         warn(message)
     if stored and not any(obj.key in stored for obj in objects):

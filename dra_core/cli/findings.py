@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from dra_core.cli.simulation import Simulation
-from dra_core.cli.terminal import Page, Styled, counted
+from dra_core.cli.terminal import Page, Styled
 from dra_core.core.gates.drop import Dropped
 from dra_core.core.gates.features import FeatureGates
 from dra_core.model.meta import Object, describe
+from dra_core.simulation.advice import counted
+from dra_core.simulation.run import Simulation
 
 MOST_ROWS = 30
 """Of each table or list, without `--all`."""
@@ -44,7 +45,7 @@ def add_notes(page: Page, notes: list[str]) -> None:
 
 def add_troubles(page: Page, result: Simulation) -> None:
     add_dropped(page, result.dropped)
-    _add_reasons(page, "Refused", "bold red", [(each.object, str(each.code), each.message) for each in result.refused])
+    _add_reasons(page, "Refused", "bold red", [(obj, str(why.code), why.message) for obj, why in result.refused])
     waits = []
     for obj, why in result.blocked:
         unnamed = why.gate and why.gate not in why.message

@@ -8,7 +8,7 @@ from dra_core.errors import DraError
 
 
 class UsageError(DraError):
-    """Options that make no sense together, or input that is beyond a stated limit."""
+    """Options that make no sense together."""
 
 
 def add_release_options(parser: argparse._ActionsContainer, default: str = "the newest known") -> None:

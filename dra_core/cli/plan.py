@@ -6,8 +6,8 @@ from dra_core.cli import options, structured
 from dra_core.cli.findings import MOST_ROWS
 from dra_core.cli.inputs import gather, working
 from dra_core.cli.plan_text import add_plan
-from dra_core.cli.simulation import Simulation
-from dra_core.cli.terminal import Page, tell
+from dra_core.cli.terminal import Page
+from dra_core.simulation.run import Simulation
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +22,5 @@ def execute(args: argparse.Namespace) -> int:
         add_plan(page, result)
         page.show()
     else:
-        structured.write(args.output, {"objects": list(result.objects.values()), **result.troubles()})
-        for note in result.notes:
-            tell("note", note)
-    return result.exit_status
+        structured.write_result(args.output, result, objects=list(result.objects.values()))
+    return 1 if result.refused or result.blocked else 0

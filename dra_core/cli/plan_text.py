@@ -4,17 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeVar
 
-from dra_core.cli.advice import kinds_of
-from dra_core.cli.changes import changes, describe_consumers
 from dra_core.cli.findings import add_troubles, release_of, verdict, workload_of
-from dra_core.cli.simulation import Simulation
-from dra_core.cli.terminal import Cell, Page, Styled, counted
+from dra_core.cli.terminal import Cell, Page, Styled
 from dra_core.core.claims.names import ENTRY_ANNOTATION, EXTENDED_ANNOTATION
 from dra_core.core.claims.resolve import Owner, resolve
 from dra_core.model.claim import DeviceAsk, ResourceClaim
 from dra_core.model.group import PodGroup
 from dra_core.model.meta import Object, describe_key
 from dra_core.model.pod import Pod
+from dra_core.simulation.advice import counted, kinds_of
+from dra_core.simulation.changes import changes, describe_consumers
+from dra_core.simulation.run import Simulation
 
 T = TypeVar("T", bound=Object)
 Row = tuple[Cell, ...]

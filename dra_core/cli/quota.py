@@ -6,12 +6,13 @@ from typing import Any
 
 from dra_core.cli import options, structured
 from dra_core.cli.findings import MOST_ROWS, add_troubles, release_of, verdict
-from dra_core.cli.inputs import gather, warn, working
-from dra_core.cli.simulation import Simulation
-from dra_core.cli.terminal import Cell, Page, Styled, counted, tell
-from dra_core.cli.usage import Line, Statement, idle_limits, statements
+from dra_core.cli.inputs import gather, working
+from dra_core.cli.terminal import Cell, Page, Styled
 from dra_core.model.quantity import Quantity
 from dra_core.model.quota import ScopeExpression
+from dra_core.simulation.advice import counted, warn
+from dra_core.simulation.run import Simulation
+from dra_core.simulation.usage import Line, Statement, Tally, idle_limits
 
 _BAR_WIDTH = 10
 _MOST_USERS = 2
@@ -24,18 +25,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     with working() as progress:
         result = Simulation(gather(args, progress), progress, schedule=args.schedule)
-        found = statements(result, progress)
-    for message in idle_limits(result):
+        tally = Tally(result.objects.values(), result.cluster)
+        found = [each for namespace in progress("Adding up:", tally.namespaces) for each in tally.statements(namespace)]
+    for message in idle_limits(tally.quotas, result.cluster.view, result.gates):
         warn(message)
     if args.output == "text":
         _page(result, found, most=None if args.all else MOST_ROWS).show()
     else:
         quotas = [_record(each) for each in found if each.quota]
         usage = [_record(each) for each in found if not each.quota]
-        structured.write(args.output, {"quotas": quotas, "usage": usage, **result.troubles()})
-        for note in result.notes:
-            tell("note", note)
-    return result.exit_status
+        structured.write_result(args.output, result, quotas=quotas, usage=usage)
+    return 1 if result.refused or result.blocked else 0
 
 
 def _record(statement: Statement) -> dict[str, Any]:

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from dra_core.cli.terminal import tell
 from dra_core.core.gates.drop import Dropped
 from dra_core.errors import MissingExtra
 from dra_core.manifests.scalars import plain_value
 from dra_core.model.codec import to_manifest
 from dra_core.model.meta import Key, Object
+from dra_core.simulation.run import Simulation
 
 _MOST_INDENTED = 1000  # Python indents JSON several times more slowly. Longer lists get one line for each item.
 
@@ -22,6 +24,21 @@ def record(key: Key, **fields: Any) -> dict[str, Any]:
 
 def dropped_records(dropped: Iterable[tuple[Object, Dropped]]) -> list[dict[str, Any]]:
     return [record(obj.key, path=each.path, gate=each.gate) for obj, each in dropped]
+
+
+def write_result(form: str, result: Simulation, **sections: Sequence[Any]) -> None:
+    """Writes the sections, then what was refused, blocked and dropped. The notes go to standard error."""
+    refused = [
+        record(obj.key, code=why.code, message=why.message, fields=list(dict.fromkeys(c.field for c in why.causes)))
+        for obj, why in result.refused
+    ]
+    blocked = [
+        record(obj.key, code=why.code, message=why.message, entry=why.entry, gate=why.gate)
+        for obj, why in result.blocked
+    ]
+    write(form, {**sections, "refused": refused, "blocked": blocked, "dropped": dropped_records(result.dropped)})
+    for note in result.notes:
+        tell("note", note)
 
 
 def write(form: str, document: Mapping[str, str | Sequence[Any]]) -> None:

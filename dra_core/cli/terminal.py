@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Self, TypeVar
 
 from dra_core.errors import MissingExtra
+from dra_core.simulation.advice import counted
 
 T = TypeVar("T")
 
@@ -33,11 +34,6 @@ def inert(text: str) -> str:
 def tell(level: str, message: str) -> None:
     """Writes an error, a warning or a note to standard error."""
     print(f"{level}: {inert(message)}", file=sys.stderr)
-
-
-def counted(number: int, noun: str) -> str:
-    """`1 pod`, or `1,000 pods`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 class Page:
@@ -138,7 +134,7 @@ class Progress:
             self._due = time.monotonic() + 0.1
             self._draw()
 
-    def over(self, what: str, items: Sequence[T]) -> Iterable[T]:
+    def __call__(self, what: str, items: Sequence[T]) -> Iterable[T]:
         self.begin(what, len(items))
         for item in items:
             yield item

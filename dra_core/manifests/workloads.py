@@ -2,19 +2,15 @@
 
 from typing import Any
 
-from dra_core.errors import Cause, ManifestError
+from dra_core.core.gates.table import EMBEDDED
+from dra_core.model.codec import _unreadable, to_manifest
 from dra_core.model.converter import structure
-from dra_core.model.frozen import NO_ITEMS, NO_MAP, FieldError, JsonMap, describe, format_path
+from dra_core.model.frozen import NO_ITEMS, NO_MAP, FieldError, JsonMap, describe
 from dra_core.model.meta import Object, ObjectMeta
 from dra_core.model.pod import PodSpec
 from dra_core.model.struct import Struct, blank, struct
 
-SPEC_PATHS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(
-        ("Deployment", "StatefulSet", "ReplicaSet", "ReplicationController", "DaemonSet", "Job"), ("spec",)
-    ),
-    "CronJob": ("spec", "jobTemplate", "spec"),
-}
+SPEC_PATHS = {kind: tuple(path.split(".")[:-1]) for kind, (path, _) in EMBEDDED.items() if path.endswith(".template")}
 """For each kind, the path of the struct that holds `template`."""
 
 
@@ -61,19 +57,13 @@ def pod_maker(obj: Object) -> PodMaker | None:
     if path is None:
         return None
     spec: Any = obj.extra
-    for depth, step in enumerate(path, 1):
-        spec = spec.get(step)
-        if spec is None:
-            return blank(PodMaker)
-        if not isinstance(spec, dict):
-            raise _unreadable(obj, FieldError(f"expected a mapping, got {describe(spec)}", *path[:depth]))
     try:
+        for depth, step in enumerate(path, 1):
+            if (spec := spec.get(step)) is None:
+                return blank(PodMaker)
+            if not isinstance(spec, dict):
+                path = path[:depth]
+                raise FieldError(f"expected a mapping, got {describe(spec)}")
         return structure(spec, PodMaker)
     except FieldError as error:
-        raise _unreadable(obj, error.under(*path)) from None
-
-
-def _unreadable(obj: Object, error: FieldError) -> ManifestError:
-    field, name = format_path(error.path), obj.metadata.name
-    message = f"{obj.kind} {name[:253]!r}: {field}: {error.cause}"
-    return ManifestError(message, kind=obj.kind, name=name, causes=[Cause(field, error.cause)])
+        raise _unreadable(to_manifest(obj), error.under(*path)) from None

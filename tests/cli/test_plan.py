@@ -177,3 +177,8 @@ def test_a_claim_that_too_many_pods_want_is_noted_before_any_is_scheduled():
     note = "300 pods want ResourceClaim default/shared-gpu, which has room for 256"
     assert note in run("plan", EXAMPLES / "waiting.yaml").out
     assert "pods want" not in run("plan", EXAMPLES / "waiting.yaml", "--schedule").out
+
+
+def test_a_long_table_is_cut_and_says_how_much_is_left():
+    pods = [manifest("Pod", f"p{n}", pod_spec({"name": f"e{n}", "resourceClaimName": "c"})) for n in range(32)]
+    assert "... and 2 more rows: see --all" in run("plan", *pods).out

@@ -79,3 +79,15 @@ def test_the_claim_for_an_extended_resource_counts_once_the_pod_is_scheduled():
 def test_a_limit_that_limits_nothing_is_warned_of(name, meant):
     warning = f"warning: ResourceQuota default/q: {name} limits nothing; did you mean {meant}?\n"
     assert run("quota", quota({name: 0})).err == (warning if meant else "")
+
+
+@pytest.mark.parametrize("last_owner", ["top", "p0"])
+def test_a_chain_of_owners_has_one_user_even_if_it_is_a_ring(last_owner):
+    names = [f"p{number}" for number in range(50)]
+    owners = [
+        {"apiVersion": "v1", "kind": "Pod", "name": n, "uid": n, "controller": True} for n in [*names[1:], last_owner]
+    ]
+    pods = [manifest("Pod", n, pod_spec(), uid=n, ownerReferences=[o]) for n, o in zip(names, owners, strict=True)]
+    top = [manifest("Pod", "top", pod_spec(), uid="top")] if last_owner == "top" else []
+    (user,) = run("quota", "-o", "json", *pods, *top).json["usage"][0]["workloads"]
+    assert (user["name"], user["used"]["pods"]) == (last_owner, str(50 + len(top)))

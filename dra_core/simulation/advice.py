@@ -1,5 +1,6 @@
 """What the chosen release makes of the input, beyond the plan: versions that it lacks, and gates to turn on."""
 
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -8,6 +9,7 @@ from dra_core.core.claims.reserve import consumer_limit
 from dra_core.core.gates.features import FeatureGates, gates_of
 from dra_core.core.gates.history import NEWEST
 from dra_core.core.view import View, find
+from dra_core.errors import DraWarning
 from dra_core.manifests.workloads import pod_maker
 from dra_core.model.claim import ResourceClaim
 from dra_core.model.kinds import KINDS
@@ -15,6 +17,15 @@ from dra_core.model.meta import Object, describe, describe_key
 from dra_core.model.pod import Pod
 
 _LAST_WITH_SOURCE = 30
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, DraWarning, stacklevel=2)
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 pod`, or `1,000 pods`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def version_warnings(objects: Iterable[Object], gates: FeatureGates) -> Iterator[str]:

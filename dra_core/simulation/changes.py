@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from dra_core.cli.simulation import Simulation
-from dra_core.cli.terminal import counted
 from dra_core.core.claims.reserve import consumer_kind
 from dra_core.model.claim import Consumer, ResourceClaim
 from dra_core.model.group import PodGroup
 from dra_core.model.meta import Key, Object
 from dra_core.model.pod import Pod
 from dra_core.model.quota import ResourceQuota
+from dra_core.simulation.advice import counted
+from dra_core.simulation.run import Simulation
 
 _MOST_NAMED = 3
 

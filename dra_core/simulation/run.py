@@ -1,12 +1,8 @@
 """Playing the input on an embedded cluster, and keeping what came of it. `plan` and `quota` show the result."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-from dra_core.cli import advice, expansion, partial
-from dra_core.cli.inputs import Inputs, warn
-from dra_core.cli.structured import dropped_records, record
-from dra_core.cli.terminal import Progress, counted
 from dra_core.cluster.cluster import Cluster
 from dra_core.core.claims.extended import extended_resource_claim
 from dra_core.core.gates.drop import Dropped, drop_disabled_fields
@@ -18,6 +14,10 @@ from dra_core.model.frozen import FrozenDict
 from dra_core.model.meta import Key, Object, describe_key, with_metadata
 from dra_core.model.pod import Pod
 from dra_core.model.quota import ResourceQuota
+from dra_core.simulation import advice, expansion, partial
+from dra_core.simulation.advice import counted, warn
+from dra_core.simulation.inputs import Inputs
+from dra_core.simulation.usage import Tally
 
 _NODE = "invented-node"
 
@@ -27,11 +27,8 @@ _RANKS = {kind: rank for rank, kind in enumerate((*_FIRST, *_THEN, *SPEC_PATHS))
 _CAN_WAIT = ("Pod", "PodGroup", "ResourceClaim")
 
 
-class Refusal(NamedTuple):
-    object: Object
-    code: int
-    message: str
-    fields: tuple[str, ...]
+Progress = Callable[[str, Sequence[Any]], Iterable[Any]]
+"""Takes the name of a step and its items, and passes the items on."""
 
 
 class Simulation:
@@ -44,30 +41,29 @@ class Simulation:
         notes: What the reader should know to understand the result.
     """
 
-    def __init__(self, inputs: Inputs, progress: Progress, *, schedule: bool = False) -> None:
+    def __init__(self, inputs: Inputs, progress: Progress = lambda _, items: items, *, schedule: bool = False) -> None:
         expansion.check_size(inputs.new)
         for message in advice.version_warnings((*inputs.existing, *inputs.new), inputs.gates):
             warn(message)
-        self.gates, self.now, self.live, self._progress = inputs.gates, inputs.now, inputs.live, progress
+        self.gates, self.live, self._progress = inputs.gates, inputs.live, progress
         self.cluster = Cluster(gates=inputs.gates, clock=lambda: inputs.now)
-        self.refused: list[Refusal] = []
+        self.refused: list[tuple[Object, ApiError]] = []
         self.blocked: list[tuple[Object, Blocked]] = []
         self.dropped: list[tuple[Object, Dropped]] = []
         self.notes: list[str] = []
         self._taken = {obj.key for obj in (*inputs.existing, *inputs.new)}
         self._applied: set[Key] = set()
 
-        progress.begin("Loading")
-        stand_ins = partial.stand_ins(inputs)
+        left_out = partial.left_out_of(inputs)
+        stand_ins = partial.stand_ins(inputs, left_out)
         self._hidden = {obj.key for obj in stand_ins}
-        self.cluster.load([*inputs.existing, *stand_ins])
-        loaded = self.cluster.dump()
-        self.before = self._visible(loaded)
-        unseen = partial.unseen_usage(inputs, loaded, self.cluster.view)
+        self.cluster.load(progress("Loading:", [*inputs.existing, *stand_ins]))
+        self.before = self._visible()
+        unseen = partial.unseen_usage(Tally(self.cluster.dump(), self.cluster), left_out)
 
         self._play(inputs.new)
         unplaced = self._schedule() if schedule else {}
-        self.objects = self._visible(self.cluster.dump())
+        self.objects = self._visible()
         self._explain(unplaced)
         self.claims_to_come = set() if schedule else self._with_extended_resources()
         for key, usage in unseen.items():
@@ -77,26 +73,8 @@ class Simulation:
                 self.blocked += ((quota, reason) for reason in over)
         self._add_notes(inputs, has_unseen=any(any(usage.values()) for usage in unseen.values()))
 
-    @property
-    def exit_status(self) -> int:
-        return 1 if self.refused or self.blocked else 0
-
-    def troubles(self) -> dict[str, list[dict[str, Any]]]:
-        """What was refused, blocked and dropped, as flat records."""
-        return {
-            "refused": [
-                record(each.object.key, code=each.code, message=each.message, fields=list(each.fields))
-                for each in self.refused
-            ],
-            "blocked": [
-                record(obj.key, code=why.code, message=why.message, entry=why.entry, gate=why.gate)
-                for obj, why in self.blocked
-            ],
-            "dropped": dropped_records(self.dropped),
-        }
-
-    def _visible(self, objects: Iterable[Object]) -> dict[Key, Object]:
-        return {key: obj for obj in objects if (key := obj.key) not in self._hidden}
+    def _visible(self) -> dict[Key, Object]:
+        return {key: obj for obj in self.cluster.dump() if (key := obj.key) not in self._hidden}
 
     def _play(self, new: list[Object]) -> None:
         """A quota limits nothing until it is counted, so what admission rests on is settled before the rest."""
@@ -106,7 +84,7 @@ class Simulation:
                 self._apply(obj)
         self._settle()
         rest = [obj for obj in ranked if obj.kind not in _FIRST]
-        stored = [self._apply(obj) for obj in self._progress.over("Creating objects:", rest)]
+        stored = [self._apply(obj) for obj in self._progress("Creating objects:", rest)]
         for workload in stored:
             if workload is not None and workload.kind in SPEC_PATHS:
                 self._expand(workload)
@@ -124,7 +102,7 @@ class Simulation:
             expansion.check_workload(obj)
             stored: Object = self.cluster.update(self._over(obj)) if old else self.cluster.create(obj)
         except ApiError as error:
-            self._refuse(obj, error)
+            self.refused.append((obj, error))
             self.dropped += ((obj, each) for each in dropped)
             return None
         self.dropped += ((stored, each) for each in dropped)
@@ -146,20 +124,16 @@ class Simulation:
         if remark := expansion.remark(workload):
             self.notes.append(remark)
         pods = expansion.pods_of(workload, self._taken)
-        for pod in self._progress.over(f"Creating the pods of {describe_key(workload.key)}:", pods):
+        for pod in self._progress(f"Creating the pods of {describe_key(workload.key)}:", pods):
             self._taken.add(pod.key)
             try:
                 self.cluster.create(pod)
             except ApiError as error:
-                self._refuse(pod, error)
-
-    def _refuse(self, obj: Object, error: ApiError) -> None:
-        fields = tuple(dict.fromkeys(cause.field for cause in error.causes))
-        self.refused.append(Refusal(obj, error.code, error.message, fields))
+                self.refused.append((pod, error))
 
     def _settle(self) -> None:
-        self._progress.begin("Settling")
-        self.cluster.settle()
+        for cluster in self._progress("Settling", [self.cluster]):
+            cluster.settle()
 
     def _pending(self) -> list[Pod]:
         return [
@@ -174,7 +148,7 @@ class Simulation:
     def _schedule(self) -> dict[Key, tuple[Blocked, ...]]:
         """Binds every pod that can be bound, and returns the reasons of the others."""
         unplaced = {}
-        for pod in self._progress.over("Scheduling pods:", self._pending()):
+        for pod in self._progress("Scheduling pods:", self._pending()):
             try:
                 unplaced[pod.key] = self.cluster.schedule(pod.metadata.name, _NODE, pod.key[1]).blocked
             except ApiError as error:
@@ -183,7 +157,7 @@ class Simulation:
         return unplaced
 
     def _explain(self, unplaced: dict[Key, tuple[Blocked, ...]]) -> None:
-        for key in self._progress.over("Looking for what waits:", [key for key in self.objects if key[0] in _CAN_WAIT]):
+        for key in self._progress("Looking for what waits:", [key for key in self.objects if key[0] in _CAN_WAIT]):
             for reason in self.cluster.explain(key[0], key[2], key[1]) or unplaced.get(key, ()):
                 if reason.awaits not in self._hidden:
                     self.blocked.append((self.objects[key], reason))

@@ -3,10 +3,9 @@
 from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 
-from dra_core.cli.options import UsageError
 from dra_core.core.admission.fields import invalid
 from dra_core.core.claims.names import candidate_names
-from dra_core.errors import Invalid
+from dra_core.errors import DraError, Invalid
 from dra_core.manifests.workloads import SPEC_PATHS, PodMaker, pod_maker
 from dra_core.model.frozen import freeze
 from dra_core.model.meta import Key, Object, ObjectMeta, OwnerReference, describe, describe_key
@@ -29,7 +28,7 @@ def check_size(objects: Iterable[Object]) -> None:
     if (total := sum(count for count, _ in counts)) > MAX_PODS:
         count, largest = max(counts, key=lambda each: each[0])
         field = "spec.parallelism" if largest.kind == "Job" else "spec.replicas"
-        raise UsageError(
+        raise DraError(
             f"{describe(largest)}: {field}: with these {count:,}, the workloads stand for {total:,} pods; "
             f"the limit is {MAX_PODS:,}"
         )

@@ -4,24 +4,27 @@ Hidden stand-ins take the place of the objects that the dump refers to, and quot
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
-from dra_core.cli.inputs import Inputs
 from dra_core.core.claims.reserve import consumer_kind
 from dra_core.core.claims.resolve import groups_share_claims, is_group, is_pod, resolve
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.plan import Blocked
 from dra_core.core.quota.names import COUNT_NAMES, tracks
-from dra_core.core.quota.recount import recounted
-from dra_core.core.view import View
 from dra_core.model.claim import ResourceClaim
 from dra_core.model.frozen import FrozenDict
 from dra_core.model.group import PodGroup
 from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Key, Object, ObjectMeta, OwnerReference
 from dra_core.model.pod import Pod, PodSpec, ResourceList, SchedulingGroup
+from dra_core.model.quantity import Quantity
 from dra_core.model.quota import ResourceQuota
 from dra_core.model.struct import evolve
+from dra_core.simulation.inputs import Inputs
+from dra_core.simulation.usage import Tally
+
+LeftOut = Callable[[str, str], bool]
+"""Whether the dump leaves out a kind in a namespace."""
 
 NOTES = {
     "Pod": "The dump has no pods beside some claims or groups, so those that own or hold them are taken to be running",
@@ -31,11 +34,8 @@ NOTES = {
 """What to tell the reader when there are stand-ins of a kind."""
 
 
-def stand_ins(inputs: Inputs) -> list[Object]:
+def stand_ins(inputs: Inputs, left_out: LeftOut) -> list[Object]:
     """For each kind that the dump leaves out, the objects of that kind that its references prove to exist."""
-    if inputs.live:
-        return []
-    left_out = _left_out_of(inputs)
     found: dict[Key, Object] = {}
     for kind, namespace, name, uid in _references(inputs.existing):
         if left_out(kind, namespace) and name and (uid or (kind, namespace, name) not in found):
@@ -60,7 +60,7 @@ def stand_ins(inputs: Inputs) -> list[Object]:
     return list(found.values())
 
 
-def _left_out_of(inputs: Inputs) -> Callable[[str, str], bool]:
+def left_out_of(inputs: Inputs) -> LeftOut:
     """A kind from several namespaces was asked for in all of them, and one from a single namespace in that."""
     namespaces: dict[str, set[str]] = defaultdict(set)
     for obj in inputs.existing:
@@ -97,22 +97,16 @@ def _claims_in_use(dump: Iterable[Object], gates: FeatureGates) -> Iterator[Reso
                 yield ResourceClaim(metadata=ObjectMeta(name=name, namespace=user.key[1], owner_references=owners))
 
 
-def unseen_usage(inputs: Inputs, loaded: Sequence[Object], view: View) -> dict[Key, ResourceList]:
+def unseen_usage(tally: Tally, left_out: LeftOut) -> dict[Key, ResourceList]:
     """For each quota of the dump, the part of its `status.used` that is due to kinds which are not here to count."""
-    gates, left_out = inputs.gates, _left_out_of(inputs)
-    by_namespace: dict[str, list[Object]] = defaultdict(list)
-    for obj in loaded:
-        by_namespace[obj.key[1]].append(obj)
-    unseen: dict[Key, ResourceList] = {}
-    for quota in (obj for obj in loaded if isinstance(obj, ResourceQuota)):
-        users = {name: {cls for cls in COUNT_NAMES if tracks(cls, name, view, gates)} for name in quota.status.used}
-        present = {cls for cls in COUNT_NAMES if not left_out(cls.__name__, quota.key[1])}
-        if names := [name for name, kinds in users.items() if not kinds or kinds - present]:
-            seen = recounted(quota, by_namespace[quota.key[1]], view, gates, inputs.now).status.used
-            unseen[quota.key] = {
-                name: max(quota.status.used[name] - seen.get(name, 0), 0 * quota.status.used[name]) for name in names
-            }
-    return unseen
+    unseen: dict[Key, dict[str, Quantity]] = defaultdict(dict)
+    for quota in tally.quotas:
+        for name, used in quota.status.used.items():
+            kinds = [cls.__name__ for cls in COUNT_NAMES if tracks(cls, name, tally.view, tally.gates)]
+            if not kinds or any(left_out(kind, quota.key[1]) for kind in kinds):
+                seen = tally.lines(quota.key[1], quota).get(name) if name in quota.spec.hard else None
+                unseen[quota.key][name] = max(used - (seen.used if seen and seen.used else 0), 0 * used)
+    return dict(unseen)
 
 
 def with_unseen(

@@ -1,0 +1,110 @@
+"""Who uses what, by namespace and quota."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from dra_core.cluster.cluster import Cluster
+from dra_core.core.gates.features import FeatureGates
+from dra_core.core.quota.names import COUNT_NAMES, DEVICES_SUFFIX, IMPLICIT_PREFIX, is_counted
+from dra_core.core.quota.recount import counted_kinds
+from dra_core.core.quota.scopes import in_scope
+from dra_core.core.quota.usage import defaulted, quota_usage
+from dra_core.core.view import View
+from dra_core.model.meta import Key, Object, describe_key
+from dra_core.model.quantity import Quantity
+from dra_core.model.quota import ResourceQuota
+from dra_core.model.spelling import near_miss
+
+User = tuple[str, str]
+"""The kind and name of a workload, or of an object that belongs to none."""
+
+
+class Line(NamedTuple):
+    """One name. `used` is None if nothing counts it, `hard` if there is no quota. The largest user comes first."""
+
+    name: str
+    used: Quantity | None
+    hard: Quantity | None
+    users: list[tuple[User, Quantity]]
+
+
+class Statement(NamedTuple):
+    """One quota, or all that a namespace without any quota uses."""
+
+    namespace: str
+    quota: ResourceQuota | None
+    lines: list[Line]
+
+
+class Tally:
+    """Adds up what some objects of a cluster use. Quotas that count the same objects share the work."""
+
+    def __init__(self, objects: Iterable[Object], cluster: Cluster) -> None:
+        self.view, self.gates, self._now = cluster.view, cluster.gates, cluster.now()
+        self._objects = {obj.key: obj for obj in objects}
+        self._members: dict[tuple[str, type], list[Any]] = defaultdict(list)
+        for (_, namespace, _), obj in self._objects.items():
+            self._members[namespace, type(obj)].append(obj)
+        self.namespaces = sorted({namespace for namespace, cls in self._members if cls in COUNT_NAMES})
+        self.quotas: list[ResourceQuota] = [q for each in self.namespaces for q in self._members[each, ResourceQuota]]
+        self._lines: dict[object, dict[str, Line]] = {}
+        self._tops: dict[Key, Key] = {}
+
+    def statements(self, namespace: str) -> Iterator[Statement]:
+        for quota in (quotas := self._members[namespace, ResourceQuota]):
+            users, status = self.lines(namespace, quota), quota.status
+            lines = [
+                Line(x, status.used.get(x), status.hard[x], users[x].users if x in users else []) for x in status.hard
+            ]
+            yield Statement(namespace, quota, sorted(lines))
+        if not quotas:  # A quota can say `cpu` for `requests.cpu`. Showing both would only double the table.
+            found = self.lines(namespace)
+            yield Statement(namespace, None, sorted(found[name] for name in found if f"requests.{name}" not in found))
+
+    def lines(self, namespace: str, quota: ResourceQuota | None = None) -> dict[str, Line]:
+        """By name, what the objects in a quota's scope use, or all those of the namespace."""
+        kinds = counted_kinds(quota, self.view, self.gates) if quota else COUNT_NAMES
+        key = (namespace, *kinds, quota and (quota.spec.scopes, quota.spec.scope_selector))
+        if key not in self._lines:
+            totals: dict[str, dict[User, Quantity]] = defaultdict(lambda: defaultdict(Quantity))
+            for obj in (defaulted(obj, self.gates) for cls in kinds for obj in self._members[namespace, cls]):
+                if not quota or in_scope(obj, quota.spec, self.gates):
+                    for name, amount in quota_usage(obj, self.view, self.gates, self._now).items():
+                        if amount:
+                            totals[name][self._top(obj.key)[::2]] += amount
+            self._lines[key] = {
+                name: Line(name, sum(by.values(), Quantity()), None, sorted(by.items(), key=lambda x: (-x[1], x[0])))
+                for name, by in totals.items()
+            }
+        return self._lines[key]
+
+    def _top(self, key: Key) -> Key:
+        """The topmost controller that is known: a claim's pod's ReplicaSet's Deployment."""
+        path: dict[Key, None] = {}
+        while key not in self._tops and key not in path:
+            path[key] = None
+            if (obj := self._objects.get(key)) and (owner := obj.metadata.controller):
+                key = owner.kind, key[1], owner.name
+        self._tops |= dict.fromkeys(path, top := self._tops.get(key, key))
+        return top
+
+
+def idle_limits(quotas: Iterable[ResourceQuota], view: View, gates: FeatureGates) -> Iterator[str]:
+    """A warning for each name in a quota that the server accepts and never counts."""
+    for quota in quotas:
+        for name in quota.spec.hard:
+            if is_counted(name, view, gates) or name.startswith("count/") or ".storageclass.storage." in name:
+                continue  # A real cluster counts objects and storage of more kinds than this library does.
+            meant = _probably_meant(name, gates.minor)
+            yield f"{describe_key(quota.key)}: {name} limits nothing" + (f"; did you mean {meant}?" if meant else "")
+
+
+def _probably_meant(name: str, minor: int) -> str | None:
+    resource = name.removeprefix("limits.").removeprefix("requests.")
+    if resource.startswith(IMPLICIT_PREFIX):
+        return f"requests.{resource}" if minor >= 35 else resource.removeprefix(IMPLICIT_PREFIX) + DEVICES_SUFFIX
+    device_class, found, rest = resource.partition(".deviceclass")
+    if found and (near_miss(found + rest, [DEVICES_SUFFIX]) or rest.endswith("/devices")):
+        return device_class + DEVICES_SUFFIX
+    return f"requests.{resource}" if "kubernetes.io/" not in resource and f"requests.{resource}" != name else None
