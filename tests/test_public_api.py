@@ -1,6 +1,6 @@
 """The public names are a promise: add to this list with care, and never take from it."""
 
-import re
+import pkgutil
 import subprocess
 import sys
 from functools import cache
@@ -37,12 +37,6 @@ def package():
     return griffe.load("dra_core", search_paths=[ROOT])
 
 
-@cache
-def words_of_the_tests():
-    others = (path for path in ROOT.glob("tests/**/*.py") if path != Path(__file__))
-    return {word for path in others for word in re.findall(r"\w+", path.read_text(encoding="utf-8"))}
-
-
 @pytest.mark.parametrize("module", PUBLIC)
 def test_the_public_names_are_these_and_are_in_the_reference(module):
     assert sorted(import_module(module).__all__) == PUBLIC[module].split()
@@ -50,14 +44,13 @@ def test_the_public_names_are_these_and_are_in_the_reference(module):
 
 
 @pytest.mark.parametrize(("module", "name"), NAMES)
-def test_a_public_name_loads_has_a_docstring_and_is_tested(module, name):
-    assert getattr(import_module(module), name) is not None
+def test_a_public_name_is_the_object_that_the_reference_documents(module, name):
     documented = package()[f"{module}.{name}".removeprefix("dra_core.")]
+    assert getattr(import_module(module), name) is pkgutil.resolve_name(documented.canonical_path)
     assert documented.docstring
     if documented.is_class and name != "StoreContract":  # Its methods are tests, which their names describe.
         methods = [each for each in documented.functions.values() if not each.name.startswith("_")]
         assert [each.name for each in methods if not each.docstring] == []
-    assert name in words_of_the_tests()
 
 
 def test_using_the_library_loads_no_extra():

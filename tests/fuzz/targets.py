@@ -188,7 +188,7 @@ def _replayable(name, seed):
         with warnings.catch_warnings(action="ignore", category=dra_core.DraWarning):
             yield
     except Exception as error:
-        error.add_note(f"replay: python -m tests.fuzz --replay {name} {seed}")
+        error.add_note(f"replay: python -m tools.fuzz --replay {name} {seed}")
         raise
 
 

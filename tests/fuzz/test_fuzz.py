@@ -4,8 +4,8 @@ import pytest
 
 from dra_core.model import frozen
 from dra_core.model.codec import CLASSES
-from tests.fuzz.__main__ import Tally, report
 from tests.fuzz.targets import TARGETS, run
+from tools.fuzz import Tally, report
 
 SEEDS = dict.fromkeys(TARGETS, 500) | {"manifest": 1500, "memory_cluster": 120, "sqlite_cluster": 25}
 BOTH_WAYS = {
@@ -39,7 +39,7 @@ def test_another_error_is_caught_with_a_seed_that_replays_it(monkeypatch):
     with pytest.raises(ValueError, match="Exceeds the limit") as caught:
         for seed in range(20_000):
             run("manifest", seed)
-    assert caught.value.__notes__[-1] == f"replay: python -m tests.fuzz --replay manifest {seed}"
+    assert caught.value.__notes__[-1] == f"replay: python -m tools.fuzz --replay manifest {seed}"
     with pytest.raises(ValueError, match="Exceeds the limit"):
         run("manifest", seed)
 

@@ -166,9 +166,26 @@ PIECES = [
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25))
-def test_any_text_gives_objects_or_a_placed_error(pieces):
+def test_any_text_after_an_object_gives_that_object_or_a_placed_error(pieces):
     with warnings.catch_warnings(action="ignore"):
         try:
-            assert all(obj.kind for obj in load_manifests("".join(pieces).encode()))
+            objects = load_manifests(f"{HEAD}v: {''.join(pieces)}".encode())
         except ManifestError as error:
             assert error.message.startswith("<text>, line ")
+        else:
+            assert (objects[0].kind, objects[0].metadata.name) == ("Thing", "a")
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers(-(2**63), 2**63 - 1) | st.lists(st.sampled_from(PIECES)).map("".join),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(PIECES), inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@given(JSON, st.booleans(), st.sampled_from(["'", '"']))
+def test_any_value_comes_back_from_its_yaml(value, flow, quote):
+    text = yaml.safe_dump(yaml.safe_load(HEAD) | {"v": [value]}, default_flow_style=flow, default_style=quote)
+    with warnings.catch_warnings(action="ignore"):
+        (obj,) = load_manifests(text)
+    assert json.dumps(to_manifest(obj)["v"], sort_keys=True) == json.dumps([value], sort_keys=True)

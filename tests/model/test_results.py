@@ -10,6 +10,8 @@ from dra_core import Dropped, FeatureGates, Key, Quantity, QuotaLine, QuotaVerdi
 from dra_core.pods import RESET_RULES, ResetRule
 from tests.support.manifests import GATES, claim, pod, quota, settled, template
 
+TEMPLATE = "ResourceClaimTemplate"
+
 
 def assert_is_value(result, expected):
     copy = pickle.loads(pickle.dumps(result))
@@ -29,8 +31,15 @@ def test_a_dropped_field():
 
 
 def test_a_plan():
-    arguments = pod("p", {"a": "t", "b": "absent"}), dra_core.Snapshot([template()]), GATES
-    assert_is_value(dra_core.reconcile(*arguments), dra_core.reconcile(*arguments))
+    waiting = pod("p", {"a": "t", "b": "absent"}, namespace="default", uid="u")
+    plan = dra_core.reconcile(waiting, dra_core.Snapshot([template()]), GATES)
+    copy = pickle.loads(pickle.dumps(plan))
+    assert (copy, hash(copy)) == (plan, hash(plan))
+    assert copy != dra_core.Plan(plan.actions) and copy != dra_core.Plan(blocked=plan.blocked)
+    (create,), (blocked,) = copy.actions, copy.blocked
+    assert (type(create), create.entry, create.template) == (dra_core.Create, "a", (TEMPLATE, "default", "t"))
+    assert (create.object.metadata.generate_name, create.object.metadata.controller.uid) == ("p-a-", "u")
+    assert (blocked.entry, blocked.awaits) == ("b", (TEMPLATE, "default", "absent"))
 
 
 def test_a_reset_rule():

@@ -9,7 +9,7 @@ import pytest
 from dra_core import Cluster, Forbidden
 from dra_core.cluster import server
 from dra_core.stores import MemoryStore, SqliteStore
-from tests.support.quota import DEVICES, EXPLICIT, claim, device_class, pod_from, quota, settled, template, used
+from tests.support.manifests import DEVICES, EXPLICIT, claim, device_class, pod, quota, settled, template, used
 
 THREADS = 8
 
@@ -30,14 +30,14 @@ def test_of_many_threads_that_race_for_the_last_unit_exactly_one_gets_it(sharing
     def store():
         return SqliteStore(tmp_path / "db") if sharing == "a file" else memory
 
-    first = settled(quota({DEVICES: 3}), claim("held", gpu=2), store=store())
+    first = settled(quota(hard={DEVICES: 3}), claim("held", devices={"gpu": 2}), store=store())
     clusters = [first if sharing == "a cluster" else Cluster(store(), first.gates) for _ in range(THREADS)]
     start = Barrier(THREADS)
 
     def take(index):
         start.wait(timeout=30)
         try:
-            return clusters[index].create(claim(f"c{index}", gpu=1))
+            return clusters[index].create(claim(f"c{index}", devices={"gpu": 1}))
         except Forbidden:
             clusters[index].settle()  # A recount in the midst of the race must not hand the unit out again.
             return None
@@ -64,8 +64,13 @@ def served(cluster):
     ],
 )
 def test_a_pod_waits_with_the_name_of_the_quota_and_is_served_once_there_is_room(make_room):
-    cluster = settled(device_class(), quota({EXPLICIT: 1}, "gpus"), claim("held", gpu=1), template("one", gpu=1))
-    cluster.create(pod_from("p", "one"))
+    cluster = settled(
+        device_class(),
+        quota("gpus", {EXPLICIT: 1}),
+        claim("held", devices={"gpu": 1}),
+        template("one", devices={"gpu": 1}),
+    )
+    cluster.create(pod("p", {"gpu": "one"}))
     cluster.settle()
     (reason,) = cluster.explain("Pod", "p")
     assert "exceeded quota: gpus" in reason.message
@@ -76,9 +81,14 @@ def test_a_pod_waits_with_the_name_of_the_quota_and_is_served_once_there_is_room
 
 
 def test_a_small_claim_is_not_held_up_by_a_large_one():
-    cluster = settled(quota({DEVICES: 1}), claim("held", gpu=1), template("one", gpu=1), template("two", gpu=2))
+    cluster = settled(
+        quota(hard={DEVICES: 1}),
+        claim("held", devices={"gpu": 1}),
+        template("one", devices={"gpu": 1}),
+        template("two", devices={"gpu": 2}),
+    )
     for name, size in [("a", "two"), ("b", "one"), ("c", "one")]:
-        cluster.create(pod_from(name, size))
+        cluster.create(pod(name, {"gpu": size}))
     cluster.settle()
     cluster.delete("ResourceClaim", "held")
     cluster.settle()
@@ -86,7 +96,11 @@ def test_a_small_claim_is_not_held_up_by_a_large_one():
 
 
 def test_freeing_one_device_does_not_retry_every_waiting_pod(monkeypatch):
-    cluster = settled(quota({DEVICES: 1}), template("one", gpu=1), *(pod_from(f"p{i:03}", "one") for i in range(200)))
+    cluster = settled(
+        quota(hard={DEVICES: 1}),
+        template("one", devices={"gpu": 1}),
+        *(pod(f"p{i:03}", {"gpu": "one"}) for i in range(200)),
+    )
     tries, charge = [], server.charge_quotas
     monkeypatch.setattr(server, "charge_quotas", lambda new, *rest: tries.append(new) or charge(new, *rest))
     cluster.delete("Pod", "p000")

@@ -11,8 +11,8 @@ from dra_core import ApiError, Cluster, Snapshot, to_manifest
 from dra_core.cluster import ledger
 from dra_core.core.quota.recount import recounted
 from dra_core.stores import MemoryStore, SqliteStore
-from tests.support import quota as make
-from tests.support.quota import DEVICES, EXPLICIT, GPU, IMPLICIT, settled, used
+from tests.support import manifests as make
+from tests.support.manifests import DEVICES, EXPLICIT, GPU, IMPLICIT, settled, used
 
 LIMITS = {"pods": 3, "count/pods": 9, "memory": "1Gi", DEVICES: 9, EXPLICIT: 9, IMPLICIT: 9, "resourcequotas": 9}
 KINDS = ["Pod", "Pod", "ResourceClaim", "ResourceQuota", "DeviceClass"]
@@ -36,18 +36,18 @@ class World:
         pick, name = self.pick, self.name(kind)
         if kind == "Pod":
             asks = pick([{}, {GPU: 1}, {GPU: 2}, {IMPLICIT.removeprefix("requests."): 1}])
-            return make.pod(name, {"memory": pick(["0", "1Ki", "1024", "1.5Ki", "512", "2e3"]), **asks})
+            return make.pod(name, limits={"memory": pick(["0", "1Ki", "1024", "1.5Ki", "512", "2e3"]), **asks})
         if kind == "ResourceClaim":
-            return make.claim(name, pick([None, *cluster.list("Pod") * 2]), **{pick(["gpu", "nic"]): pick([1, 2])})
+            return make.posing_claim(name, pick([None, *cluster.list("Pod") * 2]), {pick(["gpu", "nic"]): pick([1, 2])})
         if kind == "DeviceClass":
             return make.device_class(name, pick([GPU, GPU, None]))
-        return make.quota(self.hard(), name, scopes=pick([[], [], [], ["Terminating"], ["NotBestEffort"]]))
+        return make.quota(name, self.hard(), scopes=pick([[], [], [], ["Terminating"], ["NotBestEffort"]]))
 
     def patch(self):
         pick = self.pick
-        mapping = {"containerName": "app", "resourceName": GPU, "requestName": "r0"}
+        mapping = {"containerName": "main", "resourceName": GPU, "requestName": "r0"}
         claim_status = {"resourceClaimName": self.name("ResourceClaim"), "requestMappings": [mapping]}
-        reported = {"name": "app", "resources": {"requests": {"memory": "4Ki"}}}
+        reported = {"name": "main", "resources": {"requests": {"memory": "4Ki"}}}
         return pick(
             [
                 ("Pod", {"spec": {"activeDeadlineSeconds": 5}}, None),
@@ -107,7 +107,7 @@ def test_a_store_that_serialises_gives_the_same_spellings(seed, tmp_path):
 def test_a_total_takes_the_format_of_the_first_object_by_name_that_is_left():
     amounts = {"c": "1Ki", "a": "0", "b": "1024", "d": "1024"}
     cluster = settled(
-        *(make.pod(name, {"memory": each}) for name, each in amounts.items()), make.quota({"memory": "1Gi"})
+        *(make.pod(name, limits={"memory": each}) for name, each in amounts.items()), make.quota(hard={"memory": "1Gi"})
     )
     assert used(cluster) == {"memory": "3072"}
     cluster.delete("Pod", "b")
@@ -117,9 +117,9 @@ def test_a_total_takes_the_format_of_the_first_object_by_name_that_is_left():
 
 def test_a_pod_that_ends_by_the_clock_hands_its_charge_to_its_claim():
     time = [0.0]
-    objects = make.device_class(), make.quota({EXPLICIT: 9, "pods": 9}), make.pod("p", {GPU: 2})
+    objects = make.device_class(), make.quota(hard={EXPLICIT: 9, "pods": 9}), make.pod("p", limits={GPU: 2})
     cluster = settled(*objects, clock=lambda: time[0])
-    cluster.create(make.claim("c", cluster.bind("p", "node"), gpu=1))
+    cluster.create(make.posing_claim("c", cluster.bind("p", "node"), {"gpu": 1}))
     cluster.delete("Pod", "p", grace_period_seconds=5)
     for time[0], expected in [(9, ("2", "1")), (10, ("1", "0")), (9, ("2", "1"))]:
         cluster.settle()
@@ -137,7 +137,7 @@ def test_a_recount_whose_commit_conflicts_is_made_again():
             return super().commit(changes, revision)
 
     store = Contested()
-    cluster = settled(make.quota({DEVICES: 5}), make.claim("c", gpu=2), store=store)
+    cluster = settled(make.quota(hard={DEVICES: 5}), make.claim("c", devices={"gpu": 2}), store=store)
     cluster.delete("ResourceClaim", "c")
     store.rival = lambda: Cluster(store).create(make.device_class("unrelated", None))
     cluster.settle()
@@ -145,10 +145,10 @@ def test_a_recount_whose_commit_conflicts_is_made_again():
 
 
 def test_a_recount_prices_only_what_changed(monkeypatch):
-    cluster = settled(make.quota({DEVICES: 500}), *(make.claim(f"c{i}", gpu=1) for i in range(100)))
+    cluster = settled(make.quota(hard={DEVICES: 500}), *(make.claim(f"c{i}", devices={"gpu": 1}) for i in range(100)))
     priced, usage_of = [], ledger.usage_of
     monkeypatch.setattr(ledger, "usage_of", lambda obj, *a, **k: priced.append(obj.key[2]) or usage_of(obj, *a, **k))
-    cluster.create(make.claim("new", gpu=3))
+    cluster.create(make.claim("new", devices={"gpu": 3}))
     cluster.delete("ResourceClaim", "c7")
     cluster.patch("ResourceQuota", "q", {"spec": {"hard": {DEVICES: 600}}})
     cluster.create(make.device_class())
@@ -164,9 +164,9 @@ def test_a_recount_prices_only_what_changed(monkeypatch):
     ],
 )
 def test_the_next_oldest_claim_of_a_pod_is_let_off_when_the_oldest_steps_aside(step_aside, total):
-    cluster = settled(make.device_class(), make.quota({EXPLICIT: 9}), make.pod("p", {GPU: 2}))
+    cluster = settled(make.device_class(), make.quota(hard={EXPLICIT: 9}), make.pod("p", limits={GPU: 2}))
     for name, count in (("a", 1), ("b", 2)):
-        cluster.create(make.claim(name, cluster.get("Pod", "p"), gpu=count))
+        cluster.create(make.posing_claim(name, cluster.get("Pod", "p"), {"gpu": count}))
     cluster.settle()
     assert used(cluster) == {EXPLICIT: "4"}
     step_aside(cluster)

@@ -35,7 +35,7 @@ def run(seed):
         try:
             return World(seed, store).play()
         except Exception as error:
-            error.add_note(f"replay with: python -m tests.simulation --first-seed {seed} --seeds 1")
+            error.add_note(f"replay with: python -m tools.simulation --first-seed {seed} --seeds 1")
             raise
 
 

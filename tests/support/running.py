@@ -11,6 +11,7 @@ from pathlib import Path
 import yaml
 
 from dra_core.kube import KubernetesApi
+from tests.support import manifests
 
 RBAC = Path(__file__).parents[2] / "examples" / "rbac.yaml"
 COMMAND = (sys.executable, "-m", "dra_core.cli", "run")
@@ -91,34 +92,21 @@ class Running:
             connection.close()
 
 
-def namespace(name):
-    return {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
-
-
-def claim_spec(**more):
-    return {"devices": {"requests": [{"name": "gpu", "exactly": {"deviceClassName": "gpu.example.com", **more}}]}}
+namespace = manifests.namespace
 
 
 def claim(name, namespace="default", **metadata):
-    metadata = {"name": name, "namespace": namespace, **metadata}
-    return {"apiVersion": "resource.k8s.io/v1", "kind": "ResourceClaim", "metadata": metadata, "spec": claim_spec()}
+    return manifests.claim(name, namespace=namespace, **metadata)
 
 
-def template(namespace="default", **more):
-    return claim("gpu", namespace) | {"kind": "ResourceClaimTemplate", "spec": {"spec": claim_spec(**more)}}
+def template(namespace="default", **exactly):
+    return manifests.template("gpu", namespace=namespace, spec=manifests.claim_spec(**exactly))
 
 
 def pod(name, namespace="default", **spec):
-    return {
-        "apiVersion": "v1",
-        "kind": "Pod",
-        "metadata": {"name": name, "namespace": namespace},
-        "spec": {
-            "containers": [{"name": "main", "image": "example", "resources": {"claims": [{"name": "gpu"}]}}],
-            "resourceClaims": [{"name": "gpu", "resourceClaimTemplateName": "gpu"}],
-            **spec,
-        },
-    }
+    """A pod whose container uses a claim from `template`."""
+    containers = [manifests.container(resources={"claims": [{"name": "gpu"}]})]
+    return manifests.pod(name, {"gpu": "gpu"}, namespace=namespace, spec={"containers": containers, **spec})
 
 
 def recorded_claim(api, name, namespace="default"):

@@ -1,6 +1,6 @@
 """What a running pod with its claim takes in a `Cluster`, and whether anything is left after many lives.
 
-python -m tests.benchmarks.memory [--lives 1000000]
+python -m benchmarks.memory [--lives 1000000]
 """
 
 import argparse
@@ -10,8 +10,8 @@ import sys
 import tracemalloc
 
 import dra_core
-from tests.benchmarks.lifecycle import end, start
-from tests.benchmarks.race import template
+from benchmarks.lifecycle import end, start
+from benchmarks.race import template
 
 PODS = 20_000
 BATCH = 1000

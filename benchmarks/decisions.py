@@ -1,6 +1,6 @@
 """The time of single decisions of the pure core, on objects that are already read.
 
-python -m tests.benchmarks.decisions
+python -m benchmarks.decisions
 """
 
 import timeit

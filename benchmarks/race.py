@@ -1,7 +1,7 @@
 """Time claim controllers on the same real API server and the same work.
 
-    python -m tests.benchmarks.race                            the Go controller, as shipped and unthrottled
-    python -m tests.benchmarks.race --command 'dra-core run'   the same, then that command (given $KUBECONFIG)
+    python -m benchmarks.race                            the Go controller, as shipped and unthrottled
+    python -m benchmarks.race --command 'dra-core run'   the same, then that command (given $KUBECONFIG)
 
 Each contestant gets a fresh control plane holding N pods that each want a claim from a template.
 `generate` runs from the first claim to the last pod status, so start-up time is left out.

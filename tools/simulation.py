@@ -1,4 +1,4 @@
-"""Runs many seeds: python -m tests.simulation --seeds 100000"""
+"""Runs many seeds: python -m tools.simulation --seeds 100000"""
 
 import argparse
 from collections import Counter

@@ -1,4 +1,4 @@
-"""What it costs to start: `python -m tests.benchmarks.startup`.
+"""What it costs to start: `python -m benchmarks.startup`.
 
 Imports are timed inside new interpreters, in turns, as processor time with the bytecode already cached.
 """

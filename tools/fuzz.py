@@ -85,7 +85,7 @@ def replay(name, seed):
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.fuzz", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tools.fuzz", description=__doc__)
     parser.add_argument("--seconds", type=float, default=60, help="of CPU time")
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--target", action="append", choices=TARGETS, help="by default all")

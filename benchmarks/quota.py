@@ -1,4 +1,4 @@
-"""What a write and a `settle` cost under a quota, as the namespace grows: python -m tests.benchmarks.quota"""
+"""What a write and a `settle` cost under a quota, as the namespace grows: python -m benchmarks.quota"""
 
 import argparse
 import statistics
@@ -7,7 +7,7 @@ import time
 from itertools import count
 
 from dra_core import Cluster, from_manifest
-from tests.support.quota import DEVICES, EXPLICIT, claim, device_class, pod_from, quota, release, template
+from tests.support.manifests import DEVICES, EXPLICIT, claim, device_class, pod, quota, release, template
 
 GOAL = 1.5
 
@@ -17,16 +17,20 @@ class Namespace:
 
     def __init__(self, claims, waiting):
         self.cluster, self.waiting, self.serial = Cluster(gates=release()), waiting, count()
-        self.cluster.load([device_class(), quota({DEVICES: claims, EXPLICIT: claims}), template("one", gpu=1)])
-        self.cluster.load(claim(f"c{index}", gpu=1) for index in range(claims))
-        self.cluster.load(pod_from(f"p{index}", "one") for index in range(waiting))
+        self.cluster.load(
+            [device_class(), quota(hard={DEVICES: claims, EXPLICIT: claims}), template("one", devices={"gpu": 1})]
+        )
+        self.cluster.load(claim(f"c{index}", devices={"gpu": 1}) for index in range(claims))
+        self.cluster.load(pod(f"p{index}", {"gpu": "one"}) for index in range(waiting))
         self.cluster.settle()
         self.claims = claims
 
     def turn_over(self):
         """Frees a device, which is then taken, and returns the seconds for each write with its `settle`."""
         index, cluster = next(self.serial), self.cluster
-        taker = from_manifest(pod_from(f"late{index}", "one") if self.waiting else claim(f"late{index}", gpu=1))
+        taker = from_manifest(
+            pod(f"late{index}", {"gpu": "one"}) if self.waiting else claim(f"late{index}", devices={"gpu": 1})
+        )
         start = time.process_time()
         cluster.delete("ResourceClaim", f"c{index}")
         cluster.settle()

@@ -1,7 +1,7 @@
 """Time whole pod lives on a real control plane and on dra_core.Cluster, in one run.
 
-    python -m tests.benchmarks.lifecycle                  both, the floor (floor.py), and the ratios
-    python -m tests.benchmarks.lifecycle --only real      or `embedded`
+    python -m benchmarks.lifecycle                  both, the floor (floor.py), and the ratios
+    python -m benchmarks.lifecycle --only real      or `embedded`
 
 N pods are created, each gets a claim from a template, and each is then allocated, reserved, bound,
 finished and deleted. The clock stops when no pod and no claim is left.
@@ -15,8 +15,8 @@ from collections.abc import Callable
 from typing import Any
 
 import dra_core
-from tests.benchmarks.floor import lives_per_second
-from tests.benchmarks.race import CLAIMS, MERGE, PODS, RESOURCE, allocate, in_parallel, must, pod, template
+from benchmarks.floor import lives_per_second
+from benchmarks.race import CLAIMS, MERGE, PODS, RESOURCE, allocate, in_parallel, must, pod, template
 from tests.support.control_plane import ControlPlane
 from tests.support.manifests import GATES, group
 

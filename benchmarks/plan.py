@@ -1,6 +1,6 @@
 """Time and peak memory of `dra-core plan` on a dump, at several sizes.
 
-    python -m tests.benchmarks.plan [--pods 15000 150000] [--format json] [--output text]
+    python -m benchmarks.plan [--pods 15000 150000] [--format json] [--output text]
 
 Each pod of the dump is running, and holds one generated claim. One in a thousand has finished, so there is work to do.
 """

@@ -1,7 +1,7 @@
 """Runs random sequences of writes on a real Kubernetes 1.34.3 and on `Cluster`, and compares the answers.
 
-    python -m tests.differential --sequences 2000 --first-seed 0
-    python -m tests.differential --sequences 1 --first-seed 52 --shrink found.yaml
+    python -m tools.differential --sequences 2000 --first-seed 0
+    python -m tools.differential --sequences 1 --first-seed 52 --shrink found.yaml
 
 Each seed gives one sequence. Seeds take turns among the families claims, quota, gates and pods.
 """
@@ -43,7 +43,7 @@ def main():
     seed_of = {case["name"]: seed for seed, case in zip(seeds, cases, strict=True)}
     for case, difference in suspects:
         print(difference.describe(case) if (case, difference) in found else f"{case['name']} differed only once")
-        print(f"    replay: python -m tests.differential --sequences 1 --first-seed {seed_of[case['name']]}")
+        print(f"    replay: python -m tools.differential --sequences 1 --first-seed {seed_of[case['name']]}")
     print(f"{len(found)} differences, and {len(suspects) - len(found)} that did not repeat")
     if options.shrink and found:
         short = [recordable(shrink(case, difference), difference) for case, difference in found]

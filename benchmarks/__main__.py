@@ -1,4 +1,4 @@
-"""Runs every benchmark, or those named, each in a process of its own: python -m tests.benchmarks [NAME...]"""
+"""Runs every benchmark, or those named, each in a process of its own: python -m benchmarks [NAME...]"""
 
 import shlex
 import subprocess
@@ -22,7 +22,7 @@ def main():
     failed = []
     for name in names:
         print(f"\n== {name}", flush=True)
-        if subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}", *BENCHMARKS[name]]).returncode:
+        if subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *BENCHMARKS[name]]).returncode:
             failed.append(name)
     return f"failed: {', '.join(failed)}" if failed else 0
 
