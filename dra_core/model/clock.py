@@ -3,6 +3,8 @@
 from datetime import UTC, datetime
 from typing import NewType
 
+from dra_core.model.native import native
+
 Timestamp = NewType("Timestamp", str)
 
 Instant = datetime | float
@@ -17,7 +19,8 @@ def to_seconds(instant: Instant | str) -> float:
         instant = datetime.fromisoformat(instant)
     if isinstance(instant, datetime):
         return (instant if instant.tzinfo else instant.replace(tzinfo=UTC)).timestamp()
-    return instant
+    seconds: float = native(instant)
+    return seconds
 
 
 def format_time(instant: Instant) -> Timestamp:

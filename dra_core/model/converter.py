@@ -10,6 +10,7 @@ import cattrs
 
 from dra_core.model.clock import Timestamp, to_seconds
 from dra_core.model.frozen import FieldError, FrozenDict, describe, freeze, text_key, thaw
+from dra_core.model.native import native
 from dra_core.model.pod import Entry
 from dra_core.model.quantity import Quantity
 from dra_core.model.struct import Struct, blank, evolve, wire_fields
@@ -39,10 +40,11 @@ def _expected(what: str, value: object, hint: str = "") -> FieldError:
 def _read_text(value: Any, _: Any) -> Any:
     if isinstance(value, str | date):
         return freeze(value)
-    raise _expected("a string", value, "; put it in quotes" if isinstance(value, int | float) else "")
+    raise _expected("a string", value, "; put it in quotes" if isinstance(native(value), int | float) else "")
 
 
 def _read_integer(value: Any, _: Any) -> int:
+    value = native(value)
     if isinstance(value, bool) or not (isinstance(value, int) or (isinstance(value, float) and value.is_integer())):
         raise _expected("an integer", value)
     if not -(2**63) <= value < 2**63:
@@ -51,6 +53,7 @@ def _read_integer(value: Any, _: Any) -> int:
 
 
 def _read_boolean(value: Any, _: Any) -> bool:
+    value = native(value)
     if isinstance(value, bool):
         return value
     raise _expected("true or false", value)
@@ -69,6 +72,7 @@ _shared_quantity = lru_cache(maxsize=4096, typed=True)(Quantity)  # Many pods as
 
 
 def _read_quantity(value: Any, _: Any) -> Quantity:
+    value = native(value)
     if isinstance(value, bool) or not isinstance(value, str | int | float | Quantity):
         raise _expected("a quantity", value)
     try:

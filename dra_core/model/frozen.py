@@ -6,6 +6,7 @@ from datetime import date, datetime
 from typing import Any, NoReturn, TypeVar
 
 from dra_core.model.clock import format_time
+from dra_core.model.native import native
 
 V = TypeVar("V")
 
@@ -72,6 +73,7 @@ def freeze(value: Any, depth: int = 0, seen: list[int] | None = None) -> Any:
         return value
     if isinstance(value, dict | list | tuple | Mapping):
         return _freeze_container(value, depth, seen or [0])
+    value = native(value)
     if isinstance(value, str) or (isinstance(value, int) and value.bit_length() <= _MAX_BITS):
         return value
     if isinstance(value, float) and math.isfinite(value):
@@ -105,6 +107,7 @@ def _freeze_container(value: Any, depth: int, seen: list[int]) -> Any:
 
 def text_key(key: object) -> str:
     """A mapping's key as JSON has it. YAML also allows numbers and booleans, which kubectl turns into text."""
+    key = native(key)
     if isinstance(key, bool):
         return str(key).lower()
     if isinstance(key, str | float) or (isinstance(key, int) and key.bit_length() <= _MAX_BITS):
@@ -128,6 +131,7 @@ def dig(value: Any, *keys: str) -> Any:
 
 def describe(value: object) -> str:
     """A value as an error message shows it: short, and in JSON's terms."""
+    value = native(value)
     if isinstance(value, Mapping):
         return "a mapping"
     if isinstance(value, list | tuple):

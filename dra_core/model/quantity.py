@@ -5,6 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal, NoReturn
 
+from dra_core.model.native import native
 from dra_core.model.server_json import without_exponent
 
 Format = Literal["decimal", "binary", "exponent"]
@@ -42,6 +43,7 @@ class Quantity:
     def __new__(cls, value: "str | int | float | Decimal | Quantity" = 0) -> "Quantity":
         if isinstance(value, Quantity):
             return value
+        value = native(value)
         if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
             raise ValueError(f"a quantity is a string or a number, not {type(value).__name__}")
         if isinstance(value, int) and abs(value) < 10**18:
@@ -97,18 +99,19 @@ class Quantity:
         return _make(self._nanos + nanos, (self if self._nanos else Quantity(other))._format)
 
     def __radd__(self, other: int) -> "Quantity":
-        return Quantity(other) + self if isinstance(other, int) else NotImplemented
+        return Quantity(other) + self if isinstance(native(other), int) else NotImplemented
 
     def __sub__(self, other: "Quantity | int") -> "Quantity":
-        return self + -other if isinstance(other, Quantity | int) else NotImplemented
+        return self + -native(other) if _nanos_of(other) is not None else NotImplemented
 
     def __rsub__(self, other: int) -> "Quantity":
-        return Quantity(other) - self if isinstance(other, int) else NotImplemented
+        return Quantity(other) - self if isinstance(native(other), int) else NotImplemented
 
     def __neg__(self) -> "Quantity":
         return _make(-self._nanos, self._format)
 
     def __mul__(self, times: int) -> "Quantity":
+        times = native(times)
         return _make(self._nanos * times, self._format) if isinstance(times, int) else NotImplemented
 
     __rmul__ = __mul__
@@ -139,6 +142,7 @@ def _make(nanos: int, form: Format, kept: str | None = None) -> Quantity:
 def _nanos_of(value: object) -> int | None:
     if isinstance(value, Quantity):
         return value._nanos
+    value = native(value)
     return value * NANO if isinstance(value, int) else None
 
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 from threading import Lock
 
 from dra_core.model.clock import Instant, to_seconds
+from dra_core.model.native import native
 
 _START = datetime(2026, 1, 1, tzinfo=UTC)
 
@@ -25,7 +26,7 @@ class ManualClock:
 
     def advance(self, by: float | timedelta) -> datetime:
         """Moves forward by a number of seconds or a `timedelta`, and returns the new time."""
-        step = by if isinstance(by, timedelta) else timedelta(seconds=by)
+        step = by if isinstance(by, timedelta) else timedelta(seconds=native(by))
         if step < timedelta():
             raise ValueError(f"cannot advance by {step.total_seconds():g} seconds: to go back, use set()")
         with self._lock:

@@ -1,0 +1,90 @@
+"""A store and pickles that commit 1acf6b3 wrote open whole. `1acf6b3/write.py` shows what is in them."""
+
+import json
+import pickle
+import shutil
+from pathlib import Path
+
+import pytest
+
+from dra_core import Cluster, from_manifest, testing, to_manifest
+from dra_core.stores import SqliteStore
+from tests.support.manifests import GATES
+
+FILES = Path(__file__).with_name("1acf6b3")
+MANIFESTS = [json.loads(line) for line in (FILES / "objects.jsonl").read_text().splitlines()]
+
+
+@pytest.fixture
+def reopen(tmp_path):
+    """Each call closes the copy of the old file, and gives a new cluster on it."""
+    path, stores = shutil.copy(FILES / "cluster.db", tmp_path), []
+
+    def cluster():
+        if stores:
+            stores.pop().close()
+        stores.append(SqliteStore(path))
+        return Cluster(stores[0], GATES, testing.ManualClock())
+
+    yield cluster
+    stores.pop().close()
+
+
+def by_uid(objects):
+    manifests = [to_manifest(obj) for obj in objects]
+    found = {each["metadata"]["uid"]: each for each in manifests}
+    assert len(found) == len(manifests)
+    return found
+
+
+WRITTEN = {each["metadata"]["uid"]: each for each in MANIFESTS}
+
+
+def test_every_object_is_there_as_it_was_written(reopen):
+    cluster = reopen()
+    assert by_uid(cluster.store.read()[1]) == by_uid(cluster.dump()) == WRITTEN
+    assert len(WRITTEN) == 34
+
+
+def test_the_log_replays_to_the_same_objects(reopen):
+    replayed = {key: obj for commit in reopen().store.changes(0) for key, obj in commit.items()}
+    assert by_uid(filter(None, replayed.values())) == WRITTEN
+
+
+def test_it_is_still_settled(reopen):
+    cluster = reopen()
+    cluster.settle()
+    assert by_uid(cluster.dump()) == WRITTEN
+
+
+def test_every_object_can_be_changed_and_stays_one_object(reopen):
+    cluster = reopen()
+    for obj in cluster.dump():
+        kind, namespace, name = obj.key
+        cluster.patch(kind, name, {"metadata": {"annotations": {"seen": "yes"}}}, namespace)
+    cluster = reopen()
+    for objects in (cluster.dump(), cluster.store.read()[1]):
+        assert by_uid(objects).keys() == WRITTEN.keys()
+        assert {obj.metadata.annotations["seen"] for obj in objects} == {"yes"}
+
+
+def test_every_object_can_be_deleted_for_good(reopen):
+    cluster = reopen()
+    for obj in sorted(cluster.dump(), key=lambda obj: obj.kind in ("CustomResourceDefinition", "Namespace")):
+        kind, namespace, name = obj.key
+        if cluster.delete(kind, name, namespace, 0):
+            cluster.patch(kind, name, {"metadata": {"finalizers": None}}, namespace)
+    cluster.settle()
+    assert list(reopen().store.read()[1]) == []
+
+
+def test_pickled_objects_and_results_load():
+    values = pickle.loads((FILES / "values.pickle").read_bytes())
+    assert [to_manifest(obj) for obj in values["objects"]] == MANIFESTS
+    assert set(values["objects"]) == set(map(from_manifest, MANIFESTS))
+    assert list(map(str, values["quantities"])) == ["1536Mi", "+1", "1e3"]
+    assert values["gates"] == GATES
+    assert values["placement"] and values["placement"].pod.spec.node_name == "n"
+    (create,), (blocked,) = values["plan"].actions, values["plan"].blocked
+    assert (create.entry, create.request().method, blocked.entry) == ("a", "POST", "b")
+    assert (values["verdict"].allowed, values["verdict"].quota) == (False, "q")
