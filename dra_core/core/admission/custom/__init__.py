@@ -1,0 +1,1 @@
+"""CustomResourceDefinitions, and the rules that they give to custom resources."""
