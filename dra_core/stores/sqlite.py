@@ -3,18 +3,21 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from threading import Lock
+from threading import get_ident
 from typing import Self
 from zlib import crc32
 
 from dra_core.errors import StoreError
 from dra_core.model.codec import from_manifest, to_manifest
-from dra_core.model.meta import Object
+from dra_core.model.meta import Key, Object
+from dra_core.model.native import native
 from dra_core.protocols import Changes
 from dra_core.stores.memory import LOG_LENGTH
-from dra_core.stores.sqlite_file import failure, open_file, verified
+from dra_core.stores.sqlite_file import failure, verified
+from dra_core.stores.sqlite_link import Busy, Link
 
 _FAULTS = (sqlite3.Error, OSError, ValueError)
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False).encode
@@ -28,7 +31,7 @@ class SqliteStore:
 
     Args:
         path: The file. It is created if it is absent or empty.
-        timeout: How many seconds to wait for another connection's lock.
+        timeout: How many seconds to wait for another connection's lock. `math.inf` waits without end.
 
     Raises:
         StoreError: The file is something else, is damaged or has a newer format, and was left as it was.
@@ -38,60 +41,77 @@ class SqliteStore:
     def __init__(self, path: str | os.PathLike[str], *, timeout: float = 30.0) -> None:
         if os.fspath(path) in ("", ":memory:"):
             raise StoreError(f"SqliteStore needs a file's path, got {os.fspath(path)!r}: for memory, use MemoryStore")
-        self._path, self._lock, self._process = Path(path), Lock(), os.getpid()
+        self._path, self._process = Path(path), os.getpid()
+        self._holder: int | None = None  # The thread that is within `exclusive`.
         try:
-            self._db = open_file(Path(os.path.realpath(path)), timeout)
+            self._link = Link(Path(os.path.realpath(path)), native(timeout))
         except _FAULTS as error:
             raise failure("open", self._path, error) from error
 
     def read(self) -> tuple[int, Iterable[Object]]:
         """The revision, and every object as of that revision."""
         try:
-            with self._lock, self._db:
-                self._db.execute("BEGIN")
-                revision = self._revision()
-                rows = self._db.execute("SELECT manifest, crc FROM objects").fetchall()
+            (_, revision), *rows = self._link.run(lambda db: db.execute(_EVERYTHING).fetchall())
             return revision, [from_manifest(json.loads(verified(*row))) for row in rows]
         except _FAULTS as error:
             raise failure("read", self._path, error) from error
 
     def commit(self, changes: Changes, revision: int) -> bool:
         """Writes all of `changes` if the store is still at `revision`. Returns whether it wrote."""
-        try:
-            if os.getpid() != self._process:
-                raise ValueError("it was opened before a fork; each process must open its own SqliteStore")
-            texts = {key: None if obj is None else _encode(to_manifest(obj)) for key, obj in changes.items()}
-            entry = "[" + ",".join(f"[{_encode(key)},{text or 'null'}]" for key, text in texts.items()) + "]"
-            with self._lock, self._db as db:
-                db.execute("BEGIN IMMEDIATE")
-                if self._revision() != revision:
+
+        def write(db: sqlite3.Connection) -> bool:
+            self._check_turn()
+            with db:
+                if not db.in_transaction:
+                    self._link.lock_file(db)
+                if _revision(db) != revision:
                     return False
-                for key, text in texts.items():
-                    if text is None:
-                        db.execute("DELETE FROM objects WHERE (kind, namespace, name) = (?, ?, ?)", key)
-                    else:
-                        db.execute(_UPSERT, (*key, text, crc32(text.encode())))
-                db.execute("INSERT INTO commits VALUES (?, ?, ?)", (revision + 1, entry, crc32(entry.encode())))
-                db.execute("DELETE FROM commits WHERE revision <= ?", (revision + 1 - LOG_LENGTH,))
+                _write(db, texts, revision + 1)
             return True
+
+        try:
+            texts = {key: None if obj is None else _encode(to_manifest(obj)) for key, obj in changes.items()}
+            return self._link.run(write)
         except _FAULTS as error:
             raise failure("write to", self._path, error) from error
 
     def changes(self, since: int) -> Sequence[Changes] | None:
         """The commits after revision `since`, or None if the log has lost some of them."""
+
+        def later(db: sqlite3.Connection) -> list[tuple[bytes, int]] | None:
+            return [] if _revision(db) == since else db.execute(_COMMITS_AFTER, {"since": since}).fetchall() or None
+
         try:
-            with self._lock:
-                if self._revision() == since:
-                    return ()
-                rows = self._db.execute(_COMMITS_AFTER, {"since": since}).fetchall()
-            return [_decode_commit(verified(*row)) for row in rows] or None
+            rows = self._link.run(later)
+            return None if rows is None else [_decode_commit(verified(*row)) for row in rows] or ()
         except _FAULTS as error:
             raise failure("read", self._path, error) from error
 
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Keeps every other writer waiting, until this thread commits or leaves the `with` statement."""
+
+        def hold(db: sqlite3.Connection) -> None:
+            self._check_turn()
+            if not db.in_transaction:
+                self._link.lock_file(db)
+            self._holder = get_ident()
+
+        try:
+            try:
+                self._link.run(hold)
+            except _FAULTS as error:
+                raise failure("write to", self._path, error) from error
+            yield
+        finally:
+            with self._link.lock:
+                if self._holder in (None, get_ident()):
+                    self._holder = None
+                    self._link.unlock_file()
+
     def close(self) -> None:
         """Releases the file. Closing twice is harmless; any other use afterwards raises `StoreError`."""
-        with self._lock:
-            self._db.close()
+        self._link.close()
 
     def __enter__(self) -> Self:
         return self
@@ -102,11 +122,15 @@ class SqliteStore:
     def __repr__(self) -> str:
         return f"SqliteStore({str(self._path)!r})"
 
-    def _revision(self) -> int:
-        revision: int = self._db.execute("SELECT max(revision) FROM commits").fetchall()[0][0]
-        return revision
+    def _check_turn(self) -> None:
+        if os.getpid() != self._process:
+            raise ValueError("it was opened before a fork; each process must open its own SqliteStore")
+        if self._holder not in (None, get_ident()):
+            raise Busy("it is locked by another thread")
 
 
+# One statement, so that both parts are of one moment.
+_EVERYTHING = "SELECT NULL, max(revision) FROM commits UNION ALL SELECT manifest, crc FROM objects"
 _UPSERT = """
     INSERT INTO objects VALUES (?, ?, ?, ?, ?)
     ON CONFLICT (kind, namespace, name) DO UPDATE SET manifest = excluded.manifest, crc = excluded.crc
@@ -116,6 +140,22 @@ _COMMITS_AFTER = """
     WHERE revision > :since AND :since >= 0 AND EXISTS (SELECT 1 FROM commits WHERE revision = :since + 1)
     ORDER BY revision
 """
+
+
+def _revision(db: sqlite3.Connection) -> int:
+    revision: int = db.execute("SELECT max(revision) FROM commits").fetchall()[0][0]
+    return revision
+
+
+def _write(db: sqlite3.Connection, texts: dict[Key, str | None], revision: int) -> None:
+    for key, text in texts.items():
+        if text is None:
+            db.execute("DELETE FROM objects WHERE (kind, namespace, name) = (?, ?, ?)", key)
+        else:
+            db.execute(_UPSERT, (*key, text, crc32(text.encode())))
+    entry = "[" + ",".join(f"[{_encode(key)},{text or 'null'}]" for key, text in texts.items()) + "]"
+    db.execute("INSERT INTO commits VALUES (?, ?, ?)", (revision, entry, crc32(entry.encode())))
+    db.execute("DELETE FROM commits WHERE revision <= ?", (revision - LOG_LENGTH,))
 
 
 def _decode_commit(entry: bytes) -> Changes:

@@ -1,11 +1,13 @@
 """No acknowledged write is lost: not to a kill, a full disk, a lock, or another writer."""
 
+import math
 import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from threading import Timer
 
 import pytest
 
@@ -77,7 +79,7 @@ def test_a_file_that_cannot_grow_fails_the_write_and_the_store_goes_on_once_ther
 def test_a_disk_that_fills_in_the_middle_of_a_commit_keeps_none_of_it(path):
     with SqliteStore(path) as store:
         writer.append(store)
-        store._db.execute("PRAGMA max_page_count = 8")
+        store._link.connection().execute("PRAGMA max_page_count = 8")
         small, large = writer.note("small"), writer.note("large", "x" * 100_000)
         with pytest.raises(StoreError, match=r"the disk is full \("):
             store.commit({small.key: small, large.key: large}, 1)
@@ -118,3 +120,72 @@ def test_the_file_stops_growing_when_the_objects_do(path):
                 assert store.commit({note.key: note}, revision)
         sizes.append(path.stat().st_size)
     assert sizes[1] < sizes[0] * 1.1
+
+
+def test_a_store_opened_after_a_fork_loses_nothing_when_the_parent_closes_its_own(path):
+    acknowledged, _ = run("reopen_after_fork", path)
+    assert (acknowledged, whole_commits(path)) == ([1, 2, 3, 4], 4)
+
+
+def test_a_creation_that_runs_out_of_disk_can_be_made_again(path):
+    acknowledged, complaints = run("fill_while_creating", path)
+    assert (acknowledged, complaints.count("the disk is full")) == ([1] * 7, 7)
+
+
+@pytest.mark.parametrize("timeout", [math.inf, 1e12])
+def test_a_timeout_without_end_waits(path, timeout):
+    with SqliteStore(path, timeout=timeout) as store, closing(sqlite3.connect(path, check_same_thread=False)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        Timer(0.05, other.rollback).start()
+        assert writer.append(store) == 1
+
+
+def test_commits_are_flushed_through_the_drives_cache(path):
+    with SqliteStore(path) as store:
+        assert [
+            store._link.connection().execute(f"PRAGMA {name}").fetchone()[0] for name in ("fullfsync", "synchronous")
+        ] == [1, 2]
+
+
+def test_no_other_connection_can_write_during_a_checkpoint_and_the_log_stays_short(path, monkeypatch):
+    """The two at once can lose commits in SQLite before 3.51.3."""
+    connect, attempts = sqlite3.connect, []
+
+    def try_to_write(statement):
+        if "wal_checkpoint" in statement:
+            with closing(connect(path, timeout=0)) as rival:
+                try:
+                    rival.execute("BEGIN IMMEDIATE")
+                    attempts.append("got in")
+                except sqlite3.OperationalError as error:
+                    attempts.append(str(error))
+
+    def traced(*args, **kwargs):
+        db = connect(*args, **kwargs)
+        db.set_trace_callback(try_to_write)
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    with SqliteStore(path) as store:
+        assert store._link.connection().execute("PRAGMA wal_autocheckpoint").fetchall() == [(0,)]
+        for _ in range(20):
+            writer.append(store, padding=400_000)
+            assert Path(f"{path}-wal").stat().st_size < 6 * 2**20
+    assert set(attempts) == {"database is locked"} and 2 <= len(attempts) <= 5
+    assert whole_commits(path) == 20
+
+
+@pytest.mark.parametrize("rival", ["connection", "thread"])
+def test_within_exclusive_only_this_thread_commits(path, rival):
+    with SqliteStore(path, timeout=0.02) as store, SqliteStore(path, timeout=0.02) as second:
+        other = second if rival == "connection" else store
+        with ThreadPoolExecutor(1) as pool:
+            with store.exclusive():
+                assert (store.read(), store.changes(0), pool.submit(other.read).result()) == ((0, []), (), (0, []))
+                for attempt in (lambda: other.exclusive().__enter__(), lambda: other.commit({}, 0)):
+                    with pytest.raises(StoreError, match=f"locked by another {rival}"):
+                        pool.submit(attempt).result()
+                assert writer.append(store) == whole_commits(path) == 1
+            with pytest.raises(KeyError), store.exclusive():
+                raise KeyError
+            assert pool.submit(other.commit, {}, 1).result()

@@ -106,5 +106,39 @@ def use_after_fork(path):
         acknowledge(append(store))
 
 
+def reopen_after_fork(path):
+    """The parent closes its store while the child has one open. The child dies without closing its own."""
+    (opened, tell_opened), (closed, tell_closed) = os.pipe(), os.pipe()
+
+    def child():
+        child.store = SqliteStore(path)
+        acknowledge(append(child.store))
+        os.write(tell_opened, b".")
+        os.read(closed, 1)
+        acknowledge(append(child.store))
+
+    with SqliteStore(path) as store:
+        acknowledge(append(store))
+        pid = in_child(child)
+        os.close(tell_opened)
+        os.read(opened, 1)
+        acknowledge(append(store))
+    os.write(tell_closed, b".")
+    assert os.waitpid(pid, 0)[1] == 0
+
+
+def fill_while_creating(path):
+    _, unlimited = resource.getrlimit(resource.RLIMIT_FSIZE)
+    for limit in (0, 1, 50, 100, 2000, 4096, 9000):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, unlimited))
+        try:
+            SqliteStore(f"{path}.{limit}")
+        except StoreError as error:
+            print(error, file=sys.stderr)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (unlimited, unlimited))
+        with SqliteStore(f"{path}.{limit}") as store:
+            acknowledge(append(store))
+
+
 if __name__ == "__main__":
     globals()[sys.argv[1]](sys.argv[2])
