@@ -17,12 +17,14 @@ Every gate and gated field that dra-core knows. [Feature gates](gates.md) explai
 
 ## Gates
 
-Each step of a history gives a release, the stage and the default from then on. `locked` is on, and cannot be set off.
+Each step of a history gives a release, the stage and the default from then on.
+`locked` means on, with no way to turn it off.
 """
 FIELDS = """## Fields
 
-In the releases given, the paths are dropped if one of the gates is off and the old object has nothing set at *In use*.
-There, `self` is the row's own paths, `each` judges every path alone, and `never` drops whatever the old object holds.
+In the releases given, the paths are dropped if one of the gates is off, unless the stored object uses the feature.
+*In use* lists the paths that count as using it. `self` means any of the row's paths, `each` means that a path is kept
+only if the stored object sets that same path, and `never` means that they are dropped whatever the stored object holds.
 `[]` is every item of a list, `*` every value of a map, and `{a,b}` each alternative.
 """
 
@@ -53,7 +55,7 @@ def render():
         parts += [f"### {kind}\n", table(["Gates", "Paths", "In use", "Releases", "Note"], cells)]
     embedded = [[kind, code(where), read_as] for kind, (where, read_as) in EMBEDDED.items()]
     embedded.append(["Workload", "each item of `spec.podGroupTemplates`, as a `spec`", "PodGroup"])
-    return "\n".join([*parts, "## Embedded specs\n", table(["Kind", "Part", "Judged as"], embedded)])
+    return "\n".join([*parts, "## Embedded specs\n", table(["Kind", "Part", "Uses the rows of"], embedded)])
 
 
 if __name__ == "__main__":
