@@ -15,11 +15,37 @@ settings.register_profile("repeatable", derandomize=True, deadline=None, databas
 settings.load_profile("repeatable")
 
 
+SLOW_FIRST = ("live", "differential", "typing")
+"""Directories of long tests. They start first, so that no worker of pytest-xdist is left with one at the end."""
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.parent.name not in SLOW_FIRST)
     for item in items:
         if {"control_plane", "start_control_plane"} & set(getattr(item, "fixturenames", ())):
             item.add_marker(pytest.mark.live)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    """A worker takes whole files, in order, so that a module's server or long run is paid for once."""
+    from xdist.scheduler import LoadFileScheduling
+
+    config.option.loadscopereorder = False
+    return LoadFileScheduling(config, log) if config.option.dist == "load" else None
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compile_once(tmp_path_factory):
+    """Where bytecode may not be written beside the source, each process that a test starts would compile it anew."""
+    with pytest.MonkeyPatch.context() as patch:
+        if os.environ.get("PYTHONDONTWRITEBYTECODE"):
+            own = tmp_path_factory.getbasetemp()
+            of_all_workers = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+            patch.delenv("PYTHONDONTWRITEBYTECODE")
+            patch.setenv("PYTHONPYCACHEPREFIX", str(of_all_workers / "bytecode"))
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -40,7 +66,7 @@ def _plane(version="1.34.3", gates=None, args=()):
 
 @pytest.fixture(scope="session")
 def control_plane():
-    """Kubernetes 1.34.3 with no controllers. Tests share it, so each keeps to a namespace of its own."""
+    """Kubernetes 1.34.3 with no controllers. A worker's tests share it, so each keeps to its own namespace."""
     with _plane() as plane:
         yield plane
 

@@ -31,6 +31,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -39,9 +40,11 @@ ROOT = Path(os.environ.get("K8S_ROOT") or Path.home() / ".cache" / "k8s")
 
 
 def _free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind((HOST, 0))
-        return int(probe.getsockname()[1])
+    """One below the range that the system hands out, where any client could take it before the server has bound it."""
+    while True:
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind((HOST, 10_000 + secrets.randbelow(22_000)))
+            return int(probe.getsockname()[1])
 
 
 class ControlPlane:
