@@ -3,7 +3,7 @@
 Names are imported when they are first used, so that a program pays only for the layers that it needs.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -13,12 +13,11 @@ if TYPE_CHECKING:
     from dra_core import stores as stores
     from dra_core import testing as testing
     from dra_core.cluster.cluster import Cluster
-    from dra_core.cluster.feed import Change
     from dra_core.cluster.scheduler import Placement
     from dra_core.controller.apply import apply, apply_async
     from dra_core.controller.controller import Controller
     from dra_core.controller.dry_run import DryRunApi
-    from dra_core.controller.reconciler import Outcome
+    from dra_core.controller.reconciler import Change, Outcome, Reconciler
     from dra_core.core.claims.reconcile import reconcile
     from dra_core.core.claims.reserve import reserve
     from dra_core.core.claims.resolve import claim_name
@@ -38,6 +37,7 @@ if TYPE_CHECKING:
         Conflict,
         DraError,
         DraWarning,
+        Expired,
         Forbidden,
         GateError,
         Invalid,
@@ -60,12 +60,11 @@ if TYPE_CHECKING:
 _SUBMODULES = ("kube", "pods", "stores", "testing")
 _HOMES = {
     "cluster.cluster": "Cluster",
-    "cluster.feed": "Change",
     "cluster.scheduler": "Placement",
     "controller.apply": "apply apply_async",
     "controller.controller": "Controller",
     "controller.dry_run": "DryRunApi",
-    "controller.reconciler": "Outcome",
+    "controller.reconciler": "Change Outcome Reconciler",
     "core.claims.reconcile": "reconcile",
     "core.claims.reserve": "reserve",
     "core.claims.resolve": "claim_name",
@@ -78,7 +77,7 @@ _HOMES = {
     "core.quota.usage": "quota_usage",
     "core.view": "Snapshot View",
     "errors": (
-        "AlreadyExists ApiError BadRequest ClaimNotResolved Conflict DraError DraWarning Forbidden GateError "
+        "AlreadyExists ApiError BadRequest ClaimNotResolved Conflict DraError DraWarning Expired Forbidden GateError "
         "Invalid ManifestError MissingExtra NotFound StoreError Unavailable"
     ),
     "manifests": "load_manifests",
@@ -90,6 +89,15 @@ _HOMES = {
     "model.quantity": "Quantity",
     "model.quota": "ResourceQuota",
     "protocols": "Api Changes Store Update",
+    "stores.memory": "MemoryStore",
+    "stores.sqlite": "SqliteStore",
+    "testing.builders": "claim device_class group pod quota template",
+    "testing.clock": "ManualClock",
+    "testing.contract": "StoreContract",
+    "testing.faults": "FaultyApi",
+    "testing.invariants": "check_invariants",
+    "testing.report": "describe",
+    "testing.write_log": "Write WriteLog",
 }
 
 __all__ = [
@@ -113,6 +121,7 @@ __all__ = [
     "DropResult",
     "Dropped",
     "DryRunApi",
+    "Expired",
     "FeatureGates",
     "Forbidden",
     "GateError",
@@ -134,6 +143,7 @@ __all__ = [
     "Quantity",
     "QuotaLine",
     "QuotaVerdict",
+    "Reconciler",
     "Request",
     "ResourceClaim",
     "ResourceClaimTemplate",
@@ -161,25 +171,20 @@ __all__ = [
 ]
 
 
-def _on_first_use(
-    scope: dict[str, Any], homes: Mapping[str, Collection[str]], submodules: Collection[str] = ()
-) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
-    """The `__getattr__` and `__dir__` of the package with these globals. `homes` has the names of each module."""
-    package = scope["__name__"]
+def _on_first_use(scope: dict[str, Any]) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
+    """The `__getattr__` and `__dir__` of the package with these globals."""
+    submodules = _SUBMODULES if scope is globals() else ()
 
     def load(name: str) -> object:
         if name in submodules:
-            return import_module(f"{package}.{name}")
-        for home, names in homes.items():
-            if name in names:
-                value = scope[name] = getattr(import_module(f"{package}.{home}"), name)
-                return value
-        raise AttributeError(f"module {package!r} has no attribute {name!r}")
+            return import_module(f"{__name__}.{name}")
+        if name not in scope["__all__"]:
+            raise AttributeError(f"module {scope['__name__']!r} has no attribute {name!r}")
+        home = next(home for home, names in _HOMES.items() if name in names.split())
+        return scope.setdefault(name, getattr(import_module(f"{__name__}.{home}"), name))
 
     return load, lambda: sorted({*scope, *scope["__all__"], *submodules})
 
 
 if not TYPE_CHECKING:  # To a type checker, a module's __getattr__ would make every misspelt name valid.
-    __getattr__, __dir__ = _on_first_use(
-        globals(), {home: names.split() for home, names in _HOMES.items()}, _SUBMODULES
-    )
+    __getattr__, __dir__ = _on_first_use(globals())

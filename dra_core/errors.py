@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from difflib import SequenceMatcher, get_close_matches
 from http import HTTPStatus
 from typing import Any, NamedTuple
 
@@ -165,6 +166,20 @@ class Unavailable(ApiError):
     """503: no answer came. A write may or may not have taken effect."""
 
     code, reason = 503, "ServiceUnavailable"
+
+
+def near_miss(word: str, known: Iterable[str]) -> str | None:
+    """The known name that `word` is but for case, separators and one slip, or two in a long name."""
+    plain, names = _plain(word), {_plain(name): name for name in known}
+    for close in get_close_matches(plain, names, 1):
+        shared = sum(block.size for block in SequenceMatcher(None, plain, close).get_matching_blocks())
+        if max(len(plain), len(close)) - shared <= (2 if len(plain) >= 14 else 1):
+            return names[close]
+    return None
+
+
+def _plain(word: str) -> str:
+    return word[:400].lower().replace("_", "").replace("-", "").strip()
 
 
 _REFUSALS = (BadRequest, Forbidden, NotFound, Conflict, AlreadyExists, Expired, Invalid, Unavailable)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from threading import Event
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from dra_core.model.codec import ObjectLike
 from dra_core.model.meta import Key, Object
+
+T = TypeVar("T")
 
 Changes = Mapping[Key, Object | None]
 """The new state of some objects, by key. None means deleted."""
@@ -14,7 +16,8 @@ Changes = Mapping[Key, Object | None]
 class Store(Protocol):
     """Somewhere to keep objects. It knows no Kubernetes rule, and must be safe to call from several threads.
 
-    The revision of a new store is 0, and each commit adds 1.
+    The revision of a new store is 0, and each commit adds 1. It may also have `exclusive()`, a context manager that
+    keeps others from committing. A cluster enters it after two lost races, so that a slow write cannot starve.
     """
 
     def read(self) -> tuple[int, Iterable[Object]]:
@@ -25,6 +28,14 @@ class Store(Protocol):
 
     def changes(self, since: int) -> Sequence[Changes] | None:
         """The commits after revision `since`, oldest first, or None if the log no longer reaches back that far."""
+
+
+class Listing(list[T]):
+    """The objects of a list, and the `revision` from which a watch goes on."""
+
+    def __init__(self, objects: Iterable[T] = (), revision: int = 0) -> None:
+        super().__init__(objects)
+        self.revision = revision
 
 
 class Update(NamedTuple):

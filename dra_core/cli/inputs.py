@@ -12,8 +12,8 @@ from dra_core.cli.terminal import Progress
 from dra_core.core.gates.features import FeatureGates
 from dra_core.errors import Forbidden, ManifestError
 from dra_core.manifests.load import read_objects
-from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Object, with_metadata
+from dra_core.model.registry import BUILT_IN
 from dra_core.simulation.advice import warn
 from dra_core.simulation.inputs import Inputs, is_existing
 
@@ -77,7 +77,7 @@ def _read_cluster(
 ) -> tuple[FeatureGates, list[Object]]:
     from dra_core.kube import KubernetesApi  # It needs an extra.
 
-    named = {obj.key[1] for obj in given if obj.key[0] in KINDS and obj.key[1]}
+    named = {obj.key[1] for obj in given if BUILT_IN[obj.key[0]].bare and obj.key[1]}
     namespaces = sorted({args.namespace, *named}) if args.namespace else [None]
     found: list[Object] = []
     with KubernetesApi.from_kubeconfig(args.kubeconfig, args.context) as api:

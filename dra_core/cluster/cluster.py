@@ -3,29 +3,34 @@
 import builtins
 import time
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from datetime import UTC, datetime
+from math import inf
 from threading import Event, RLock
 from typing import Any, ParamSpec, TypeVar, overload
 
-from dra_core.cluster import loading, scheduler
-from dra_core.cluster.feed import Change, Feed, watch
+from dra_core.cluster import scheduler
+from dra_core.cluster.api import loading
+from dra_core.cluster.api.server import Server
+from dra_core.cluster.log import SPAN, LogEntry
 from dra_core.cluster.scheduler import Allocate, Placement
-from dra_core.cluster.server import Server
 from dra_core.cluster.settler import Settler
 from dra_core.cluster.state import State
-from dra_core.controller.index import Index
+from dra_core.cluster.watch import updates, wait_for
+from dra_core.controller.claims import claim_reconcilers
+from dra_core.controller.reconciler import Change, Reconciler
+from dra_core.core.garbage import DELETED_OWNER
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.plan import Blocked
 from dra_core.core.view import View
-from dra_core.errors import BadRequest
 from dra_core.model.clock import Instant
 from dra_core.model.codec import ObjectLike, from_manifest, kind_name
 from dra_core.model.frozen import JsonMap
-from dra_core.model.kinds import KINDS, scope
 from dra_core.model.meta import Key, Object
 from dra_core.model.pod import Pod
-from dra_core.protocols import Store, Update
-from dra_core.stores.memory import MemoryStore, memory_store_at
+from dra_core.model.registry import Registry, is_kind
+from dra_core.protocols import Listing, Store, Update
+from dra_core.stores.memory import MemoryStore
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -45,6 +50,8 @@ class Cluster:
         gates: The release and its feature gates; by default the newest release.
         clock: Returns the time, as a `datetime` or as seconds since the epoch; by default the real one.
         claim_controller: False makes `settle` leave claims to a `Controller`, and only collect garbage and count quota.
+        reconcilers: Your own controllers, which `settle` runs beside the built-in ones.
+        timeout: How many seconds a write may keep losing to other writers, on a store that has no `exclusive`.
     """
 
     def __init__(
@@ -54,15 +61,23 @@ class Cluster:
         clock: Callable[[], Instant] | None = None,
         *,
         claim_controller: bool = True,
+        reconcilers: Iterable[Reconciler] = (),
+        timeout: float = 30.0,
     ) -> None:
-        self._lock, self._index, self._feed = RLock(), Index(), Feed()
-        self._state = State(MemoryStore() if store is None else store, self._index, self._note, self._feed.deliver)
-        gates = FeatureGates.newest() if gates is None else gates
+        self._claim_controller, self._reconcilers = claim_controller, tuple(reconcilers)
+        state = State(MemoryStore() if store is None else store, timeout)
+        self._start(state, FeatureGates.newest() if gates is None else gates, time.time if clock is None else clock)
+        state.catch_up()
+
+    def _start(
+        self, state: State, gates: FeatureGates, clock: Callable[[], Instant], forked: Server | None = None
+    ) -> None:
         if not isinstance(gates, FeatureGates):
             raise TypeError(f"gates must be a FeatureGates, such as FeatureGates.for_version('1.34'), got {gates!r}")
-        self._server = Server(self._state, gates, time.time if clock is None else clock)
-        self._settler, self._claim_controller = Settler(self._server, claim_controller), claim_controller
-        self._state.catch_up()
+        self._lock, self._state, self._index, self._feed = RLock(), state, state.index, state.feed
+        self._server = Server(state, gates, clock, forked)
+        built_in = claim_reconcilers(gates) if self._claim_controller else ()
+        state.listener = self._settler = Settler(self._server, (*built_in, *self._reconcilers))
 
     @property
     def store(self) -> Store:
@@ -76,8 +91,13 @@ class Cluster:
 
     @property
     def view(self) -> View:
-        """The cluster's own index, for the pure functions. It changes with the cluster: use it on one thread."""
+        """The cluster's own index, read-only, for the pure functions. It changes with the cluster: use one thread."""
         return self._read(lambda: self._index)
+
+    @property
+    def registry(self) -> Registry:
+        """The kinds that the cluster knows now. Iterate over it, or ask `find` for one."""
+        return self._read(lambda: self._index.registry)
 
     def now(self) -> datetime:
         """The time on the cluster's clock."""
@@ -89,24 +109,27 @@ class Cluster:
     def get(self, kind: str, name: str, namespace: str = "default") -> Any: ...
     def get(self, kind: str | type[Object], name: str, namespace: str = "default") -> Any:
         """The stored object. Raises `NotFound` if there is none."""
-        return self._read(lambda: self._server.get(self._key(kind, name, namespace)))
+        return self._read(lambda: self._server.get(self._server.key(kind, name, namespace)))
 
     @overload
-    def list(self, kind: type[T], namespace: str | None = None) -> builtins.list[T]: ...
+    def list(self, kind: type[T], namespace: str | None = None) -> Listing[T]: ...
     @overload
-    def list(self, kind: str, namespace: str | None = None) -> builtins.list[Any]: ...
-    def list(self, kind: str | type[Object], namespace: str | None = None) -> builtins.list[Any]:
-        """The objects of a kind in one namespace, or in all, sorted by namespace and name."""
+    def list(self, kind: str, namespace: str | None = None) -> Listing[Any]: ...
+    def list(self, kind: str | type[Object], namespace: str | None = None) -> Listing[Any]:
+        """The objects of a kind in one namespace, or in all, sorted by namespace and name, with their `revision`."""
 
-        def listed() -> builtins.list[Object]:
-            name = self._kind(kind)
-            return [*self._index.in_order(name, scope(name, namespace) if namespace else None)]
+        def listed() -> Listing[Object]:
+            name = self._index.registry.find(kind).name
+            scope = self._index.registry.scope(name, namespace) if namespace else None
+            scopes = ("", scope) if scope == "default" and name in self._index.registry else (scope or None,)
+            objects = [obj for each in scopes for obj in self._index.in_order(name, each)]
+            return Listing(objects, self._state.revision * SPAN)
 
         return self._read(listed)
 
     def dump(self) -> builtins.list[Object]:
         """Every object, sorted by kind, namespace and name. `load` takes them back."""
-        return self._read(lambda: [*self._index])
+        return self._read(lambda: [obj for obj in self._index if obj.key[0] != DELETED_OWNER])
 
     @overload
     def create(self, obj: T) -> T: ...
@@ -126,7 +149,7 @@ class Cluster:
         Raises `Conflict` if the object has a UID or a resourceVersion, and the stored one has another.
         """
         new = from_manifest(obj)
-        return self._write(self._server.update, new.key, new, subresource)
+        return self._write(lambda: self._server.update(self._server.key(new.key[0], *new.key[:0:-1]), new, subresource))
 
     @overload
     def patch(
@@ -145,7 +168,7 @@ class Cluster:
         subresource: str | None = None,
     ) -> Any:
         """Applies a JSON merge patch, and returns the object as stored."""
-        return self._write(lambda: self._server.patch(self._key(kind, name, namespace), patch, subresource))
+        return self._write(lambda: self._server.patch(self._server.key(kind, name, namespace), patch, subresource))
 
     @overload
     def delete(
@@ -184,7 +207,7 @@ class Cluster:
         No kubelet runs, so a bound pod that is not finished stays until it is deleted with a grace period of 0.
         """
         grace, version = grace_period_seconds, resource_version
-        return self._write(lambda: self._server.delete(self._key(kind, name, namespace), grace, uid, version))
+        return self._write(lambda: self._server.delete(self._server.key(kind, name, namespace), grace, uid, version))
 
     def load(self, objects: Iterable[ObjectLike]) -> None:
         """Stores a dump as it is, all of it or none: no admission, status and timestamps kept.
@@ -222,7 +245,7 @@ class Cluster:
         return self._write(scheduler.finish, self._server, ("Pod", namespace or "default", name), phase)
 
     def settle(self) -> None:
-        """Runs the quota recount, the claim controller and the garbage collector until nothing changes.
+        """Runs the quota recount, the built-in controllers and your reconcilers until nothing changes.
 
         A write that is refused is no error. Its object waits, and `explain` says why.
         """
@@ -234,23 +257,18 @@ class Cluster:
 
     def explain(self, kind: str | type[Object], name: str, namespace: str = "default") -> tuple[Blocked, ...]:
         """Why an object waits. There is no reason if it needs only `settle` or the scheduler."""
-        return self._read(self._state.rehearse, lambda: self._settler.explain(self._key(kind, name, namespace)))
+        return self._read(self._state.rehearse, lambda: self._settler.explain(self._server.key(kind, name, namespace)))
 
     def fork(self, *, gates: FeatureGates | None = None, clock: Callable[[], Instant] | None = None) -> "Cluster":
-        """An independent cluster in memory with the same objects, which are shared and not copied.
+        """An independent cluster in memory with the same objects, which are shared: it costs the same at any size.
 
-        It has no subscribers, and this cluster's gates and clock unless others are given.
+        It has no subscribers, and this cluster's reconcilers, gates and clock. Other gates cost a look at each object.
         """
 
         def forked() -> Cluster:
-            store = memory_store_at(self._state.revision, {obj.key: obj for obj in self._index})
-            other = Cluster(
-                store,
-                self.gates if gates is None else gates,
-                clock or self._server.clock,
-                claim_controller=self._claim_controller,
-            )
-            other._settler.deleted.update(self._settler.deleted)
+            state, other = self._state.fork(), copy(self)
+            other._start(state, self.gates if gates is None else gates, clock or self._server.clock, self._server)
+            other._settler.continue_from(self._settler)
             return other
 
         return self._read(forked)
@@ -265,10 +283,35 @@ class Cluster:
         """
         return self._read(self._feed.subscribe, callback)
 
-    def watch(self, kind: str | type[Object], namespace: str | None = None, *, stop: Event) -> Iterator[Update]:
-        """All objects of a kind, then every change to them, until `stop` is set. It is for `Controller`."""
-        name = self._read(self._kind, kind)
-        return watch(self.store, lambda key: key[0] == name and (not namespace or key[1] in (namespace, "")), stop)
+    def changes(self, since: int, timeout: float = 0) -> builtins.list[LogEntry]:
+        """The changes after a list's `revision` or an entry's, oldest first. Waits up to `timeout` seconds for one.
+
+        Each has a `revision` of its own, which is the resourceVersion of `new`, and `key`, `old` and `new`.
+
+        Raises:
+            Expired: That is more than 10,000 commits ago, or before this `Cluster` read its store. List again.
+        """
+        return self._changes(int(since), timeout, Event())
+
+    def watch(
+        self, kind: str | type[Object], namespace: str | None = None, *, stop: Event, since: int | None = None
+    ) -> Iterator[Update]:
+        """All objects of a kind, then every change to them, until `stop` is set.
+
+        With `since`, only the changes after that revision, and `Expired` if they are no longer known.
+        """
+        name = kind_name(kind)
+        self.registry.find(name)  # Refuses a misspelt kind now, and not at the first update.
+
+        def listed() -> Update:
+            objects = self.list(name, namespace)
+            return Update(objects.revision, {obj.key: obj for obj in objects}, complete=True)
+
+        def wanted(key: Key) -> bool:
+            return is_kind(key[0], name) and (not namespace or key[1] in (namespace, ""))
+
+        first = None if since is None else int(since)
+        return updates(listed, lambda version: self._changes(version, inf, stop), wanted, first, stop)
 
     def __repr__(self) -> str:
         return f"<Cluster at revision {self._state.revision}, {self.gates!r}>"
@@ -292,28 +335,8 @@ class Cluster:
             self._feed.deliver()
             self._feed.raise_failure()
 
-    def _note(self, key: Key, old: Object | None, new: Object | None) -> None:
-        self._settler.note(key, old, new)
-        if self._feed.subscribers:
-            self._feed.add(Change(key, old, new))
+    def _changes(self, since: int, timeout: float, stop: Event) -> builtins.list[LogEntry]:
+        def read() -> builtins.list[LogEntry]:
+            return self._read(lambda: self._state.log.since(since, self._state.revision))
 
-    def _key(self, kind: str | type[Object], name: str, namespace: str) -> Key:
-        kind = self._kind(kind)
-        if kind not in KINDS and self._index.get(kind, name, namespace) is None:
-            return kind, "" if self._index.get(kind, name, "") else namespace, name  # Its scope is not known.
-        return kind, scope(kind, namespace), name
-
-    def _kind(self, kind: str | type[Object]) -> str:
-        """A kind of another group is stored as `Kind.group`. The bare name will do while it is unambiguous."""
-        name = kind_name(kind)
-        if name in KINDS or name in self._index.kinds():
-            return name
-        found = sorted(stored for stored in self._index.kinds() if stored.partition(".")[0] == name)
-        if len(found) > 1:
-            raise BadRequest(f"the kind {name} is ambiguous: say {' or '.join(found)}")
-        if not found and (meant := _SLIPS.get(name.lower())):
-            raise BadRequest(f"there is no kind {name!r}; did you mean {meant!r}?")
-        return found[0] if found else name
-
-
-_SLIPS = {slip: kind for kind, info in KINDS.items() for slip in (kind.lower(), info.plural)}
+        return read() or (wait_for(read, self._state.log, timeout, stop) if timeout > 0 else [])

@@ -1,23 +1,12 @@
-"""Telling others of changes: subscribers at once, and watches from the store's log."""
+"""Telling subscribers of changes."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
-from threading import Event
-from typing import NamedTuple
+from collections.abc import Callable
 
+from dra_core.controller.reconciler import Change
+from dra_core.core.garbage import DELETED_OWNER
 from dra_core.errors import ApiError, DraError
-from dra_core.model.meta import Key, Object
-from dra_core.protocols import Store, Update
-
-_POLL_SECONDS = 0.01
-
-
-class Change(NamedTuple):
-    """What one commit did to one object. `old` is None if it was created, and `new` if it is gone."""
-
-    key: Key
-    old: Object | None
-    new: Object | None
+from dra_core.protocols import Changes
 
 
 class _Subscriber:
@@ -35,7 +24,6 @@ class Feed:
     def __init__(self) -> None:
         self.subscribers: list[_Subscriber] = []
         self.failure: Exception | None = None
-        self._depth = 0
 
     def subscribe(self, callback: Callable[[Change], object]) -> Callable[[], None]:
         subscriber = _Subscriber(callback)
@@ -47,9 +35,10 @@ class Feed:
 
         return unsubscribe
 
-    def add(self, change: Change) -> None:
+    def add(self, before: Changes, after: Changes) -> None:
+        changes = [Change(k, before[k], new) for k, new in after.items() if new != before[k] and k[0] != DELETED_OWNER]
         for subscriber in self.subscribers:
-            subscriber.unheard.append(change)
+            subscriber.unheard.extend(changes)
 
     def deliver(self) -> bool:
         """Returns whether anyone heard anything. What a subscriber raises is kept for `raise_failure`."""
@@ -63,7 +52,7 @@ class Feed:
 
     def raise_failure(self) -> None:
         """Raises the first failure of a subscriber, but never into another subscriber's call."""
-        if self._depth or self.failure is None:
+        if self.failure is None or any(each.running for each in self.subscribers):
             return
         failure, self.failure = self.failure, None
         if isinstance(failure, ApiError):  # The caller must not take it for a refusal of its own write.
@@ -71,28 +60,12 @@ class Feed:
         raise failure
 
     def _tell(self, subscriber: _Subscriber) -> None:
-        subscriber.running = True
-        self._depth += 1
         try:
+            subscriber.running = True
             subscriber.callback(subscriber.unheard.popleft())
-        except Exception as error:
-            self.failure = error if self.failure is None else self.failure
-        finally:
             subscriber.running = False
-            self._depth -= 1
-
-
-def watch(store: Store, wanted: Callable[[Key], bool], stop: Event) -> Iterator[Update]:
-    """Polls the store, since other processes may write to it."""
-    revision = -1
-    while not stop.is_set():
-        commits = store.changes(revision) if revision >= 0 else None
-        if commits is None:
-            revision, objects = store.read()
-            yield Update(revision, {obj.key: obj for obj in objects if wanted(obj.key)}, complete=True)
-        for changes in commits or ():
-            revision += 1
-            if seen := {key: obj for key, obj in changes.items() if wanted(key)}:
-                yield Update(revision, seen)
-        if not commits:
-            stop.wait(_POLL_SECONDS)
+        except BaseException as error:
+            subscriber.running = False
+            if not isinstance(error, Exception):
+                raise
+            self.failure = error if self.failure is None else self.failure

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from attrs import frozen
 
-from dra_core.cluster.server import Server
+from dra_core.cluster.api.server import Server
 from dra_core.cluster.settler import Settler
 from dra_core.core.admission.pod.binding import bind_pod, require_target
 from dra_core.core.claims import reasons

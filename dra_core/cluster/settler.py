@@ -1,69 +1,124 @@
-"""The controllers of an embedded cluster: quota recount, claims and garbage collection, driven by changes."""
+"""Running reconcilers, and the quota recount, inside a cluster until nothing changes."""
 
 import heapq
-from collections import OrderedDict
+from collections import Counter
+from collections.abc import Callable, Sequence
 
-from dra_core.cluster.ledger import Ledger
-from dra_core.cluster.server import Server
+from dra_core.cluster.api.server import Server
+from dra_core.cluster.controllers.garbage import GARBAGE_COLLECTOR
+from dra_core.cluster.controllers.ledger import Ledger
 from dra_core.controller.agenda import Agenda
-from dra_core.controller.waiting import Place
+from dra_core.controller.claims import claim_reconcilers
+from dra_core.controller.reconciler import Outcome, Reconciler
+from dra_core.controller.waiting import Place, Ticket
 from dra_core.core.claims import reasons
-from dra_core.core.claims.reconcile import reconcile
-from dra_core.core.garbage import ALWAYS_COMPLETE, collect
-from dra_core.core.plan import NOTHING, Action, Blocked
-from dra_core.core.quota.usage import quota_usage
-from dra_core.errors import ApiError
-from dra_core.model.meta import Key, Object
+from dra_core.core.plan import Action, Blocked, Plan
+from dra_core.core.quota.check import refusal_class
+from dra_core.errors import ApiError, DraError
+from dra_core.model.kinds import CRD
+from dra_core.model.meta import Key, Object, describe_key
 
-_REMEMBERED_DELETIONS = 10_000
-
-Turn = tuple[Object, tuple[Blocked, ...], tuple[Place, ...]]
+_MOST_TURNS = 10_000
 
 
 class Settler:
-    def __init__(self, server: Server, claims: bool = True) -> None:
-        self._claims = claims
+    """Gives turns in rounds, each in order of arrival. An object that a turn wakes is in the next round.
+
+    A turn is one transaction, with each reconciler of the object's kind. `observer` is called within it.
+    """
+
+    def __init__(
+        self,
+        server: Server,
+        reconcilers: Sequence[Reconciler],
+        observer: Callable[[Server, Outcome], object] | None = None,
+    ) -> None:
         self._server, self._state, self._index, self._gates = server, server.state, server.index, server.gates
-        self._agenda = Agenda(self._index, self._wake)
+        self._reconcilers, self._observer = (*reconcilers, GARBAGE_COLLECTOR), observer
+        self.reset()
+
+    def reset(self) -> None:
+        self._agenda = Agenda(self._reconcilers, self._index, self._wake)
         self._ledger = Ledger(self._index, self._gates)
-        self._due: set[Key] = set()
-        self._order: list[Key] = []
-        self.deleted: OrderedDict[str, None] = OrderedDict()  # UIDs of owners whose absence alone proves nothing.
+        self._due: dict[Key, Ticket] = {}
+
+    def continue_from(self, other: "Settler") -> None:
+        """Takes over, in a fork, from the settler of the cluster that was forked."""
+        if other._gates == self._gates:
+            self._agenda.room, self._due = other._agenda.room.fork(), other._due.copy()
+            self._ledger = other._ledger.fork(self._index)
+        else:
+            for obj in self._index:
+                self.note(obj.key, None, obj)
 
     def note(self, key: Key, old: Object | None, new: Object | None) -> None:
+        if new is None:
+            self._due.pop(key, None)
         self._agenda.note(key, old, new)
         self._ledger.note(key, old, new)
-        if key[0] not in ALWAYS_COMPLETE and old is not None and (new is None or new.metadata.uid != old.metadata.uid):
-            self.deleted[old.metadata.uid] = None
+        self._server.owners.note(key, old, new)
 
     def settle(self) -> None:
-        """Gives each object that is due its turn, in key order, with a recount before and after."""
-        while self._state.transact(self._recount) or self._order:
-            while self._order:
-                key = heapq.heappop(self._order)
-                self._due.remove(key)
-                try:
-                    turn = self._state.transact(self._turn, key)
-                except BaseException:
-                    self._wake(key)  # A store that fails now must not cost the object its turn.
-                    raise
-                if turn is not None:
-                    self._agenda.reconciled(*turn)
-        while len(self.deleted) > _REMEMBERED_DELETIONS:
-            self.deleted.popitem(last=False)
+        turns: Counter[Key] = Counter()
+        rounds = 0
+        try:
+            while self._state.transact(self._recount) or self._due:
+                while self._due:
+                    if (rounds := rounds + 1) > 100:
+                        self._refuse_loop(turns)
+                    self._round()
+        except BaseException:
+            self._state.damaged = self._state.damaged or not self._state.writing
+            raise
 
     def explain(self, key: Key) -> tuple[Blocked, ...]:
         """Plays the object's turns, so that a write which would be refused is among the reasons. Rehearse this."""
-        obj: Object | None = self._server.get(key)
-        plan = None
-        while obj is not None:
-            last, plan = plan, reconcile(obj, self._index, self._gates)
-            if refusal := self._server.carry_out(plan):
-                return (reasons.refused(obj, *refusal),)
-            if not plan or plan == last:
-                return plan.blocked
-            obj = self._index.at(key)
-        return ()
+        self._server.get(key)
+        reconcilers = (*claim_reconcilers(self._gates), *self._reconcilers[:-1])
+        found: list[Blocked] = []
+        for reconciler in Agenda(dict.fromkeys(reconcilers), self._index, self._wake).reconcilers_of(key[0]):
+            plan: Plan | None = None
+            for _ in range(100):
+                if (obj := self._index.at(key)) is None:
+                    return ()
+                last, plan = plan, reconciler.plan(obj, self._index)
+                refusal = self._server.carry_out(plan)
+                if refusal or not plan or plan == last:
+                    found += (reasons.refused(obj, *refusal),) if refusal else plan.blocked
+                    break
+        return tuple(found)
+
+    def _round(self) -> None:
+        queue = sorted(self._due.values())
+        while queue:
+            ticket = heapq.heappop(queue)
+            if self._due.pop(key := ticket[2], None) is None:
+                continue
+            blocked, places = self._state.transact(self._turn, key)
+            if (blocked or self._agenda.room) and (obj := self._index.at(key)):
+                for successor in self._agenda.reconciled(obj, ticket, blocked, places):
+                    self._wake(successor)
+                    heapq.heappush(queue, self._due[successor])  # Ahead of those who came later.
+
+    def _turn(self, key: Key) -> tuple[tuple[Blocked, ...], tuple[Place, ...]]:
+        server, index = self._server, self._index
+        blocked: tuple[Blocked, ...] = ()
+        places: tuple[Place, ...] = ()
+        for reconciler in self._agenda.reconcilers_of(key[0]):
+            if (obj := index.at(key)) is None:
+                break
+            plan = reconciler.plan(obj, index)
+            applied, waits = plan.actions, plan.blocked
+            failed, error = (applied and server.carry_out(plan)) or (None, None)
+            if failed and error:
+                applied, waits = applied[: applied.index(failed)], (reasons.refused(obj, failed, error),)
+                places += self._remedies(failed, error)
+                if reconciler.refused and (current := index.at(key)):
+                    server.carry_out(reconciler.refused(current, failed, error))
+            if self._observer and (applied or waits):
+                self._observer(server, Outcome(obj, applied, failed, error, waits))
+            blocked += waits
+        return blocked, places
 
     def _recount(self) -> bool:
         quotas = self._ledger.recount(self._server.now())
@@ -71,29 +126,23 @@ class Settler:
             self._server.store(quota.key, quota)
         return bool(quotas)
 
-    def _turn(self, key: Key) -> Turn | None:
-        obj = self._index.at(key)
-        if obj is None:
-            return None
-        plan = reconcile(obj, self._index, self._gates) if self._claims else NOTHING
-        refusal = self._server.carry_out(plan) if plan.actions else None
-        if obj.metadata.owner_references and (current := self._index.at(key)) is not None:
-            self._server.carry_out(collect(current, self._index, self.deleted))
-            if self._index.at(key) is None:
-                return None
-        if refusal is None:
-            return obj, plan.blocked, ()
-        return obj, (reasons.refused(obj, *refusal),), self._remedies(*refusal)
-
     def _remedies(self, action: Action, error: ApiError) -> tuple[Place, ...]:
-        """What could end a refusal. Writes that use the same get the same verdict from quota, so they form a line."""
-        namespace = action.object.key[1]
+        """What could end a refusal. Writes that quota cannot tell apart get the same verdict, so they form a line."""
+        namespace = self._index.registry.scope(*action.object.key[:2])
         if error.code != 403:
-            return ((("Namespace", "", namespace), None),)
-        usage = frozenset(quota_usage(action.object, self._index, self._gates, self._server.now()).items())
-        return (("ResourceQuota", namespace, ""), usage), (("DeviceClass", "", ""), (namespace, usage))
+            return (("Namespace", "", namespace), None), ((CRD, "", ""), None)
+        line = refusal_class(action.object, self._index, self._gates, self._server.now())
+        return (("ResourceQuota", namespace, ""), line), (("DeviceClass", "", ""), (namespace, line))
+
+    def _refuse_loop(self, turns: Counter[Key]) -> None:
+        turns.update(self._due.keys())
+        if endless := [describe_key(key) for key in self._due if turns[key] > _MOST_TURNS]:
+            raise DraError(
+                f"{endless[0]} does not settle: it has had {_MOST_TURNS:,} turns. A reconciler must return an empty "
+                "plan for an object that is as it should be"
+            )
 
     def _wake(self, key: Key) -> None:
-        if key not in self._due:
-            self._due.add(key)
-            heapq.heappush(self._order, key)
+        if key not in self._due and (obj := self._index.get(key[0], key[2], key[1])) is not None:
+            key = obj.key  # A reconciler may have left the group out of the kind.
+            self._due.setdefault(key, self._agenda.room.ticket(key, obj))

@@ -1,113 +1,168 @@
 """A cluster's picture of its store, and the transactions that change both."""
 
+import time
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar
+from contextlib import AbstractContextManager, nullcontext
+from typing import ParamSpec, Protocol, TypeVar
 
-from dra_core.controller.index import Index
-from dra_core.errors import DraError
+from dra_core.cluster.feed import Feed
+from dra_core.cluster.log import SPAN, Log
+from dra_core.errors import ApiError, BadRequest, DraError, StoreError
+from dra_core.index.index import Writer
 from dra_core.model.meta import Key, Object
 from dra_core.protocols import Changes, Store
+from dra_core.stores.memory import fork_of
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-Listener = Callable[[Key, Object | None, Object | None], None]
+_RACES_BEFORE_LOCKING = 2
+
+
+class Listener(Protocol):
+    """Something that keeps what it derives from the stored objects."""
+
+    def note(self, key: Key, old: Object | None, new: Object | None) -> None:
+        """A change that is in the store, and that the index shows."""
+
+    def reset(self) -> None:
+        """Forgets everything. Each object is then noted as new."""
 
 
 class State:
     """The index of a store at one revision. The caller holds a lock.
 
-    A transaction writes straight into the index, so that its later steps see its earlier ones, and keeps what
-    it replaced in order to undo. `listener` hears only of changes that are in the store, and
-    `caught_up` is called once the changes of others are all taken in, before anything is decided on them.
+    A transaction writes straight into the index, so that its later steps see its earlier ones, and keeps what it
+    replaced in order to undo. Only a refusal is undone that way. Any other exception, such as Ctrl-C, may have struck
+    half-way through an update, so the state is then `damaged`, and the next call reads the store afresh.
     """
 
-    def __init__(self, store: Store, index: Index, listener: Listener, caught_up: Callable[[], object]) -> None:
-        self.store, self.index, self._listener, self._caught_up = store, index, listener, caught_up
-        self.revision = -1
-        self.next_version = ""
-        self._undo: dict[Key, Object | None] | None = None
-        self._writes: dict[Key, Object | None] = {}
+    listener: Listener
 
-    @property
-    def writing(self) -> bool:
-        return self._undo is not None
+    def __init__(self, store: Store, timeout: float, writer: Writer | None = None, revision: int = 0) -> None:
+        self.store, self.timeout, self.revision = store, timeout, revision
+        self._writer = writer or Writer()
+        self.index, self.log, self.feed = self._writer.index, Log(store), Feed()
+        self.damaged, self.writing = writer is None, False
+        self._undo: dict[Key, Object | None] = {}
+        self._writes: dict[Key, Object | None] = {}
+        self._last_told: dict[Key, Object | None] | None = None
+
+    def fork(self) -> "State":
+        return State(
+            fork_of(self._writer.fork().index, self.revision), self.timeout, self._writer.fork(), self.revision
+        )
 
     def catch_up(self) -> None:
         """Takes in what others have committed. Within a transaction, the picture stays as it is."""
-        if self._undo is not None:
+        if self.writing:
             return
-        commits = self.store.changes(self.revision) if self.revision >= 0 else None
-        if commits is None:
-            revision, objects = self.store.read()
-            gone: dict[Key, Object | None] = {obj.key: None for obj in self.index}
-            self._take_in(gone | {obj.key: obj for obj in objects}, revision)
-        else:
-            for changes in commits:
-                self._take_in(changes, self.revision + 1)
+        commits = None if self.damaged else self.store.changes(self.revision)
         if commits is None or commits:
-            self._caught_up()
+            self.damaged = True
+            if commits is None:
+                self._read_afresh()
+            for changes in commits or ():
+                for key, new in changes.items():
+                    self.put(key, new)
+                self._publish()
+            self.damaged = False
+            self.feed.deliver()  # Before anything is decided on these changes.
 
     def transact(self, decide: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         """Commits all that `decide` puts, or nothing if it raises. If another writer came first, decides again."""
+        races, deadline = 0, 0.0
         while True:
-            self._begin()
-            try:
-                result = decide(*args, **kwargs)
-                committed = not self._writes or self.store.commit(self._writes, self.revision)
-            except BaseException:
-                self._roll_back()
-                raise
+            with self._turn(races):
+                committed, result = self._attempt(True, decide, args, kwargs)
             if committed:
-                self._publish()
                 return result
-            self._roll_back()
+            races, deadline = races + 1, deadline or time.monotonic() + self.timeout
+            if races > _RACES_BEFORE_LOCKING and time.monotonic() > deadline:
+                raise StoreError(
+                    f"cannot write to {self.store!r}: for {self.timeout:g} s, other writers came first {races} times. "
+                    "A store with an `exclusive` method lets a slow write take its turn"
+                )
 
     def rehearse(self, decide: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         """What `decide` would return. Nothing is written."""
-        self._begin()
-        try:
-            return decide(*args, **kwargs)
-        finally:
-            self._roll_back()
+        return self._attempt(False, decide, args, kwargs)[1]
+
+    def version_for(self, key: Key) -> str:
+        """The resourceVersion of what this transaction puts at a key."""
+        if (earlier := self._writes.get(key)) is not None:
+            return earlier.metadata.resource_version
+        if len(self._writes) >= SPAN:
+            raise BadRequest(f"one call can write at most {SPAN:,} objects")
+        position = [*self._writes].index(key) if key in self._writes else len(self._writes)
+        return str(self.revision * SPAN + position + 1)
 
     def put(self, key: Key, obj: Object | None) -> None:
-        assert self._undo is not None
-        self._undo.setdefault(key, self.index.put(key, obj))
+        if key not in self._undo:
+            self._undo[key] = self.index.at(key)
         self._writes[key] = obj
+        self._writer.put(key, obj)
 
     def discard_writes(self) -> None:
         """Undoes the open transaction so far."""
-        assert self._undo is not None
         for key, old in self._undo.items():
-            self.index.put(key, old)
+            self._writer.put(key, old)
         self._undo, self._writes = {}, {}
 
-    def _begin(self) -> None:
-        if self._undo is not None:
-            raise DraError("this cluster is in the middle of a write: an `allocate` function may only get and list")
+    def _turn(self, races: int) -> AbstractContextManager[object]:
+        return _ANY_TIME if races < _RACES_BEFORE_LOCKING else getattr(self.store, "exclusive", nullcontext)()
+
+    def _attempt(
+        self, commit: bool, decide: Callable[..., R], args: tuple[object, ...], kwargs: dict[str, object]
+    ) -> tuple[bool, R]:
+        if self.writing:
+            raise DraError("this cluster is in the middle of a write: a function that it calls may only get and list")
         self.catch_up()
-        self._undo, self._writes = {}, {}
-
-    def _roll_back(self) -> None:
-        self.discard_writes()
-        self._undo = None
+        try:
+            self.damaged = self.writing = True
+            try:
+                result = decide(*args, **kwargs)
+                committed = commit and (not self._writes or self.store.commit(self._writes, self.revision))
+            except (ApiError, StoreError):
+                self.discard_writes()
+                self.damaged = False
+                raise
+            if self._writes:
+                self._publish() if committed else self.discard_writes()
+            self.damaged = self.writing = False
+        except BaseException:
+            self.writing = False
+            raise
+        return committed, result
 
     def _publish(self) -> None:
-        undo, self._undo = self._undo or {}, None
-        if undo:
-            self._advance(self.revision + 1)
-        for key, old in undo.items():
-            new = self._writes[key]
-            if new is not old:
-                self._listener(key, old, new)
+        before, after = self._undo, self._writes
+        for key, new in after.items():
+            if new is not (old := before[key]):
+                self.listener.note(key, old, new)
+        if self.feed.subscribers:
+            self.feed.add(before, after)
+        self._undo, self._writes = {}, {}
+        self.revision += 1
+        self.log.add(self.revision, before, after)
 
-    def _take_in(self, changes: Changes, revision: int) -> None:
-        replaced = [(key, self.index.put(key, new), new) for key, new in changes.items()]
-        self._advance(revision)
-        for key, old, new in replaced:
-            if new is not old and new != old:
-                self._listener(key, old, new)
+    def _read_afresh(self) -> None:
+        """Subscribers hear of the difference from what they were last told. Watches have to list again."""
+        revision, objects = self.store.read()
+        found: Changes = {obj.key: obj for obj in objects}
+        if self._last_told is None:
+            self._last_told = {obj.key: obj for obj in self.index} | self._undo
+        self._writer.clear()
+        self.listener.reset()
+        self.log.clear()
+        for key, obj in found.items():
+            self._writer.put(key, obj)
+        for key, obj in found.items():
+            self.listener.note(key, None, obj)
+        if self.feed.subscribers:
+            after = dict.fromkeys(self._last_told) | dict(found)
+            self.feed.add(dict.fromkeys(found) | self._last_told, after)
+        self.revision, self._undo, self._writes, self._last_told = revision, {}, {}, None
 
-    def _advance(self, revision: int) -> None:
-        self.revision, self.next_version = revision, str(revision + 1)
+
+_ANY_TIME = nullcontext()

@@ -1,12 +1,14 @@
-"""The ResourceClaim controller, over any `Api`."""
+"""Running reconcilers over any `Api`."""
 
 import logging
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from threading import Event, Thread
 
+from dra_core.controller.cache import REFUSALS, Cache
+from dra_core.controller.claims import claim_reconcilers
 from dra_core.controller.queue import WorkQueue
-from dra_core.controller.reconciler import REFUSALS, Outcome, Reconciler
+from dra_core.controller.reconciler import Outcome, Reconciler
 from dra_core.core.gates.features import FeatureGates
 from dra_core.errors import ApiError, DraError
 from dra_core.model.codec import kind_name
@@ -21,7 +23,7 @@ _REWATCH_SECONDS = 1.0
 
 
 class Controller:
-    """Generates, reserves and releases claims on an `Api`. Several may work on one at once.
+    """Runs the claim controller, or your own reconcilers, on an `Api`. Several may work on one at once.
 
     It collects no garbage and counts no quota: those are other controllers' jobs.
 
@@ -31,6 +33,8 @@ class Controller:
         workers: How many objects `run` handles at once.
         namespace: The only namespace to look after; by default all.
         observer: Called, from a worker's thread, with the `Outcome` of each turn of each object.
+        reconcilers: Your own controllers.
+        claim_controller: Whether to generate, reserve and release claims. By default, only without `reconcilers`.
 
     Attributes:
         ready: Set while `run` has filled its cache and is at work.
@@ -44,28 +48,31 @@ class Controller:
         *,
         namespace: str | None = None,
         observer: Callable[[Outcome], object] | None = None,
+        reconcilers: Iterable[Reconciler] = (),
+        claim_controller: bool | None = None,
     ) -> None:
         if workers < 1:
             raise ValueError(f"workers must be at least 1, got {workers}")
-        self._api, self._gates, self._workers = api, gates, workers
+        self._api, self._workers, self._reconcilers = api, workers, tuple(reconcilers)
         self._namespace, self._observer = namespace, observer
-        groups = ("PodGroup",) if gates.enabled("GenericWorkload") else ()
-        self._kinds = ("ResourceClaimTemplate", "ResourceClaim", *groups, "Pod")
-        self._reconciler: Reconciler | None = None
+        if not self._reconcilers if claim_controller is None else claim_controller:
+            self._reconcilers = claim_reconcilers(gates, groups=gates.enabled("GenericWorkload")) + self._reconcilers
+        self._kinds = tuple(dict.fromkeys(kind for each in self._reconcilers for kind in each.kinds))
+        self._cache: Cache | None = None
         self._stopping = Event()
         self.ready = Event()
 
     def run(self, stop: Event | None = None) -> None:
         """Watches and reconciles until `stop()` is called or `stop` is set. Writes under way are finished first."""
         queue, halt = WorkQueue(), Event()
-        reconciler = self._reconciler = Reconciler(self._api, self._gates, queue.add)
+        cache = self._cache = Cache(self._api, self._reconcilers, queue.add)
         filled = {kind: Event() for kind in self._kinds}
-        watchers = [_start(f"watch-{kind}", self._watch, kind, reconciler, filled[kind], halt) for kind in self._kinds]
+        watchers = [_start(f"watch-{kind}", self._watch, kind, cache, filled[kind], halt) for kind in self._kinds]
         workers: list[Thread] = []
         try:
             while not (stop and stop.is_set()) and not self._stopping.wait(_POLL_SECONDS):
                 if not workers and all(event.is_set() for event in filled.values()):
-                    workers = [_start(f"worker-{n}", self._work, reconciler, queue) for n in range(self._workers)]
+                    workers = [_start(f"worker-{n}", self._work, cache, queue) for n in range(self._workers)]
                     self.ready.set()
         finally:
             self.ready.clear()
@@ -83,7 +90,7 @@ class Controller:
 
     def objects(self, kind: str | type[Object]) -> list[Object]:
         """The objects of a kind in the cache of `run`."""
-        return self._reconciler.objects(kind_name(kind)) if self._reconciler else []
+        return self._cache.objects(kind_name(kind)) if self._cache else []
 
     def settle(self) -> None:
         """Lists and reconciles, in the calling thread, until a whole pass has nothing to write.
@@ -112,13 +119,13 @@ class Controller:
     def _pass(self, listed: dict[str, Sequence[Object]]) -> tuple[bool, ApiError | None]:
         """Whether anything was written, and the last failure that is worth another try."""
         due: OrderedDict[Key, None] = OrderedDict()
-        reconciler = Reconciler(self._api, self._gates, due.setdefault)
+        cache = Cache(self._api, self._reconcilers, due.setdefault)
         for kind, objects in listed.items():
-            reconciler.observe(kind, Update(0, {obj.key: obj for obj in objects}, complete=True))
+            cache.observe(kind, Update(0, {obj.key: obj for obj in objects}, complete=True))
         wrote, error, failed = False, None, set()
         while due:
             key, _ = due.popitem(last=False)
-            if key in failed or (outcome := self._sync(reconciler, key)) is None:
+            if key in failed or (outcome := self._sync(cache, key)) is None:
                 continue
             wrote = wrote or bool(outcome.applied)
             if outcome.error is not None:
@@ -126,21 +133,21 @@ class Controller:
                 error = error if outcome.error.code in REFUSALS else outcome.error
         return wrote, error
 
-    def _watch(self, kind: str, reconciler: Reconciler, filled: Event, halt: Event) -> None:
+    def _watch(self, kind: str, cache: Cache, filled: Event, halt: Event) -> None:
         while not halt.is_set():
             try:
                 for update in self._api.watch(kind, self._namespace, stop=halt):
-                    reconciler.observe(kind, update)
+                    cache.observe(kind, update)
                     filled.set()
             except Exception as error:
                 _log.warning("watching %s failed: %s", kind, error, exc_info=not isinstance(error, DraError))
             halt.wait(_REWATCH_SECONDS)
 
-    def _work(self, reconciler: Reconciler, queue: WorkQueue) -> None:
+    def _work(self, cache: Cache, queue: WorkQueue) -> None:
         while (key := queue.take()) is not None:
             failed = True
             try:
-                outcome = self._sync(reconciler, key)
+                outcome = self._sync(cache, key)
                 failed = outcome is not None and outcome.error is not None
             except Exception as error:
                 _log.error(
@@ -148,8 +155,8 @@ class Controller:
                 )
             queue.done(key, failed=failed)
 
-    def _sync(self, reconciler: Reconciler, key: Key) -> Outcome | None:
-        outcome = reconciler.sync(key)
+    def _sync(self, cache: Cache, key: Key) -> Outcome | None:
+        outcome = cache.sync(key)
         if outcome is None:
             return None
         for action in outcome.applied:

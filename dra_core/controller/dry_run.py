@@ -1,21 +1,25 @@
 """An `Api` that reads through to another, and only pretends to write."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from threading import Event
 from typing import Any
 
 from dra_core.core.admission.pipeline import check_preconditions
-from dra_core.model.codec import ObjectLike, from_manifest, to_manifest
+from dra_core.errors import AlreadyExists, NotFound
+from dra_core.model.codec import ObjectLike, from_manifest
 from dra_core.model.meta import Object, with_metadata
-from dra_core.model.patch import merge
+from dra_core.model.patch import patched
+from dra_core.model.registry import BUILT_IN
 from dra_core.protocols import Api, Update
 
 
 class DryRunApi:
     """Wraps any `Api` so that no write reaches it. It needs only permission to read.
 
-    A patch or delete is checked against the live object's existence, UID and version. Admission and quota are not
-    consulted. A reply keeps the old `resourceVersion`, or has none, so no cache takes it for news.
+    Over a `Cluster`, each write is made in a fork, and so meets admission and quota. Over any other `Api` it is checked
+    against the live object's name, UID and version alone. A reply keeps the old `resourceVersion`, or has none,
+    so no cache takes it for news.
     """
 
     def __init__(self, api: Api) -> None:
@@ -27,7 +31,15 @@ class DryRunApi:
 
     def create(self, obj: ObjectLike) -> Object:
         """Returns the object, without a version."""
-        return with_metadata(from_manifest(obj), resource_version="")
+        new = from_manifest(obj)
+        kind, namespace, name = new.key
+        if fork := self._fork():
+            new = fork.create(new)
+        elif name:
+            with suppress(NotFound):
+                self.get(kind, name, namespace)
+                raise AlreadyExists(f'{BUILT_IN[kind].resource} "{name}" already exists', kind=kind, name=name)
+        return with_metadata(new, resource_version="")
 
     def patch(
         self,
@@ -38,9 +50,13 @@ class DryRunApi:
         subresource: str | None = None,
     ) -> Object:
         """Returns the live object with the patch merged in."""
-        live, metadata = self.get(kind, name, namespace), patch.get("metadata") or {}
-        check_preconditions(live, metadata.get("uid"), metadata.get("resourceVersion"))
-        return from_manifest(merge(to_manifest(live), patch))
+        live = self.get(kind, name, namespace)
+        if fork := self._fork():
+            new = fork.patch(kind, name, patch, namespace, subresource)
+        else:
+            new = patched(live, patch)
+            check_preconditions(live, new.metadata.uid, new.metadata.resource_version)
+        return with_metadata(new, resource_version=live.metadata.resource_version)
 
     def delete(
         self,
@@ -64,3 +80,9 @@ class DryRunApi:
     def watch(self, kind: str | type[Object], namespace: str | None = None, *, stop: Event) -> Iterator[Update]:
         """The live changes."""
         return self._api.watch(kind, namespace, stop=stop)
+
+    def _fork(self) -> Api | None:
+        inner: Any = self._api
+        while not hasattr(inner, "fork") and hasattr(inner, "api"):  # A wrapper.
+            inner = inner.api
+        return inner.fork() if hasattr(inner, "fork") else None

@@ -1,13 +1,15 @@
-"""Who waits for what, so that a change wakes only those that it can help."""
+"""Who waits for what, so that a change wakes only those that it can help, and the earliest first."""
 
 from collections.abc import Hashable, Iterator
 
-from sortedcontainers import SortedSet
-
-from dra_core.model.meta import Key
+from dra_core.index.maps import Links, Nest, Ordered, Table
+from dra_core.model.meta import Key, Object, version_of
 
 Place = tuple[Key, Hashable]
 """The key of what is awaited, and a line to stand in, or None. An empty name stands for any object of that kind."""
+
+Ticket = tuple[str, int, Key]
+"""An object's place in the order of arrival. Timestamps are in whole seconds, so a resourceVersion decides ties."""
 
 
 class WaitingRoom:
@@ -19,38 +21,51 @@ class WaitingRoom:
     """
 
     def __init__(self) -> None:
-        self._lines: dict[Key, dict[Hashable, SortedSet[Key]]] = {}
-        self._places: dict[Key, frozenset[Place]] = {}
-
-    def __contains__(self, key: Key) -> bool:
-        return key in self._places
+        self._lines: Nest[Place, Ordered] = Nest()
+        self._awaiting: Links[Key, Place] = Links()
+        self._seats: Table[Key, tuple[Ticket, frozenset[Place]]] = Table()
 
     def __bool__(self) -> bool:
-        return bool(self._places)
+        return bool(self._seats)
+
+    def ticket(self, key: Key, obj: Object) -> Ticket:
+        """An object keeps its ticket while it waits, however often it is written."""
+        seat = self._seats[key]
+        return seat[0] if seat else (obj.metadata.creation_timestamp or "", version_of(obj), key)
 
     def woken_by(self, changed: Key) -> Iterator[Key]:
+        if self._seats[changed]:
+            yield changed
         for awaited in (changed, (changed[0], changed[1], "")):
-            for line, keys in self._lines.get(awaited, {}).items():
-                yield from keys if line is None else (keys[0],)
+            for place in self._awaiting[awaited]:
+                line = self._lines[place]
+                assert line is not None
+                yield from (ticket[2] for ticket in (line if place[1] is None else (line.first(),)))
 
-    def seat(self, key: Key, places: frozenset[Place]) -> list[Key]:
-        """Sets all that `key` waits for. Returns those who are now first in a line that it left."""
-        before = self._places.pop(key, frozenset())
-        if places:
-            self._places[key] = places
-        for awaited, line in places - before:
-            lines = self._lines.setdefault(awaited, {})
-            if line not in lines:
-                lines[line] = SortedSet()
-            lines[line].add(key)
+    def leave(self, key: Key) -> list[Key]:
+        seat = self._seats[key]
+        return self.seat(seat[0], frozenset()) if seat else []
+
+    def seat(self, ticket: Ticket, places: frozenset[Place]) -> list[Key]:
+        """Sets all that an object waits for. Returns those who are now first in a line that it left."""
+        ticket, before = self._seats[ticket[2]] or (ticket, frozenset())
+        self._seats.put(ticket[2], (ticket, places) if places else None)
+        for place in places - before:
+            if self._lines[place] is None:
+                self._awaiting.move(place, (), [place[0]])
+            self._lines.edit(place, Ordered).add(ticket)
         successors = []
-        for awaited, line in before - places:
-            keys = self._lines[awaited][line]
-            keys.remove(key)
-            if not keys:
-                del self._lines[awaited][line]
-                if not self._lines[awaited]:
-                    del self._lines[awaited]
-            elif line is not None:
-                successors.append(keys[0])
-        return successors
+        for place in before - places:
+            line = self._lines.edit(place, Ordered)
+            line.discard(ticket)
+            if (first := line.first()) is None:
+                self._lines.remove(place)
+                self._awaiting.move(place, [place[0]], ())
+            elif place[1] is not None:
+                successors.append(first[2])
+        return sorted(successors)
+
+    def fork(self) -> "WaitingRoom":
+        other = WaitingRoom()
+        other._lines, other._awaiting, other._seats = self._lines.fork(), self._awaiting.fork(), self._seats.fork()
+        return other

@@ -1,6 +1,6 @@
 """What a decision returns: writes to make, and reasons to wait. All of it is plain, frozen data."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from attrs import field, frozen
@@ -8,11 +8,12 @@ from attrs import field, frozen
 from dra_core.model.codec import expect, from_manifest, to_manifest
 from dra_core.model.converter import unstructure
 from dra_core.model.frozen import NO_ITEMS
-from dra_core.model.kinds import url_path
 from dra_core.model.meta import Key, Object, describe_key, with_metadata
 from dra_core.model.patch import merge_diff
 from dra_core.model.pod import Pod
+from dra_core.model.registry import url_path
 from dra_core.model.server_json import encode
+from dra_core.model.struct import Struct
 
 JSON = "application/json"
 MERGE_PATCH = "application/merge-patch+json"
@@ -89,8 +90,8 @@ class Action:
         conditions: What the write assumes to be gone. A cache cannot know that, so ask the live API first.
     """
 
-    object: Object
-    reason: str
+    object: Object = field(converter=from_manifest)
+    reason: str = "write the object"
     conditions: tuple[Condition, ...] = ()
 
     def request(self, resource_version: str | None = None) -> Request:
@@ -126,15 +127,17 @@ class Create(Action):
 
 @frozen(repr=False)
 class Patch(Action):
-    """Changes the metadata or, through `subresource`, the status of `before` to that of `object`."""
+    """Changes `before` into `object`. The status has to go through `subresource`, which changes nothing else."""
 
-    before: Object = field(kw_only=True)
+    before: Object = field(converter=from_manifest, kw_only=True)
     subresource: str | None = field(default=None, kw_only=True)
 
     def request(self, resource_version: str | None = None) -> Request:
         """A JSON merge patch of what differs, with the preconditions in its `metadata`."""
-        part = self.subresource or "metadata"
-        body = {part: merge_diff(unstructure(getattr(self.before, part)), unstructure(getattr(self.object, part)))}
+        if self.subresource == "status" and isinstance(status := getattr(self.object, "status", None), Struct):
+            body = {"status": merge_diff(unstructure(getattr(self.before, "status", status)), unstructure(status))}
+        else:
+            body = merge_diff(to_manifest(self.before), to_manifest(self.object))
         body["metadata"] = body.get("metadata", {}) | self.preconditions(resource_version)
         path = url_path(self.object.api_version, *self.object.key, self.subresource)
         return Request("PATCH", path, MERGE_PATCH, body)
@@ -175,6 +178,10 @@ class Blocked:
         return f"<Blocked {self.code}: {self.message}>"
 
 
+def _items(given: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(given)
+
+
 @frozen(repr=False)
 class Plan:
     """The writes that bring an object up to date, in order, and the reasons for what has to wait.
@@ -182,8 +189,8 @@ class Plan:
     A plan is true if it has actions.
     """
 
-    actions: tuple[Action, ...] = ()
-    blocked: tuple[Blocked, ...] = ()
+    actions: tuple[Action, ...] = field(default=(), converter=_items)
+    blocked: tuple[Blocked, ...] = field(default=(), converter=_items)
 
     def __bool__(self) -> bool:
         return bool(self.actions)

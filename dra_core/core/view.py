@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Protocol, TypeVar, cast, overload
 
-from dra_core.model.codec import ObjectLike, from_manifest, kind_name
-from dra_core.model.kinds import scope
+from dra_core.model.codec import ObjectLike, from_manifest
 from dra_core.model.meta import Key, Object
 from dra_core.model.pod import Pod
+from dra_core.model.registry import Registry, scope
 
 T = TypeVar("T", bound=Object)
 
@@ -55,6 +55,7 @@ class Snapshot:
                 self._by_owner[uid].append(obj)
             if isinstance(obj, Pod) and (group := obj.spec.scheduling_group.pod_group_name):
                 self._by_group[group, namespace].append(obj)
+        self._registry = Registry(stored=frozenset(kind for kind, _ in self._by_kind))
 
     @overload
     def get(self, kind: type[T], name: str, namespace: str = "default") -> T | None: ...
@@ -62,7 +63,7 @@ class Snapshot:
     def get(self, kind: str, name: str, namespace: str = "default") -> Object | None: ...
     def get(self, kind: str | type[Object], name: str, namespace: str = "default") -> Object | None:
         """The object of that name, or None."""
-        kind = kind_name(kind)
+        kind = self._registry.find(kind).name
         return self._objects.get((kind, scope(kind, namespace), name))
 
     @overload
@@ -71,7 +72,7 @@ class Snapshot:
     def list(self, kind: str, namespace: str = "default") -> tuple[Object, ...]: ...
     def list(self, kind: str | type[Object], namespace: str = "default") -> tuple[Object, ...]:
         """The objects of a kind in a namespace, by name."""
-        kind = kind_name(kind)
+        kind = self._registry.find(kind).name
         return tuple(self._by_kind.get((kind, scope(kind, namespace)), ()))
 
     def owned_by(self, uid: str) -> tuple[Object, ...]:

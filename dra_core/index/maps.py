@@ -10,7 +10,7 @@ the shared layer first, and every reader takes the changes first.
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from heapq import merge
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from sortedcontainers import SortedList
@@ -45,7 +45,10 @@ class Table(Generic[K, V]):
         return self._size
 
     def __iter__(self) -> Iterator[K]:
-        return iter(self._whole())
+        own, shared = self._own, self._shared
+        if not shared:
+            return iter(own)
+        return chain(filterfalse(own.__contains__, shared), (key for key in own if own[key] is not None))
 
     def items(self) -> Collection[tuple[K, V]]:
         return self._whole().items()
@@ -92,12 +95,14 @@ class Nest(Table[K, F]):
         super().__init__()
         self._mine: dict[K, F] = {}
 
-    def edit(self, key: K, make: Callable[[], F]) -> F:
+    def edit(self, key: K, make: Callable[[], F] | None = None) -> F:
         """The container of that key, forked first if it is shared, or made if there is none."""
         mine = self._mine.get(key)
         if mine is None:
             shared = self[key]
-            mine = self._mine[key] = make() if shared is None else shared.fork()
+            make = make if shared is None else shared.fork
+            assert make is not None
+            mine = self._mine[key] = make()
             self.put(key, mine)
         return mine
 
@@ -138,9 +143,9 @@ class Links(Generic[K, M]):
         self._first: Table[K, M] = Table()
         self._others: Groups[K, M, bool] = Groups()
 
-    def __getitem__(self, label: K) -> tuple[M, ...]:
+    def __getitem__(self, label: K) -> Iterator[M]:
         first, others = self._first[label], self._others[label]
-        return (() if first is None else (first,)) + (() if others is None else tuple(others))
+        return chain(() if first is None else (first,), () if others is None else others)
 
     def __contains__(self, label: K) -> bool:
         return self._first[label] is not None or self._others[label] is not None

@@ -16,9 +16,9 @@ from dra_core.kube.transport import Transport
 from dra_core.kube.watch import Watch
 from dra_core.model.claim import CLASSIC_VERSIONS
 from dra_core.model.codec import ObjectLike, from_manifest, kind_name, to_manifest
-from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Object
 from dra_core.model.patch import as_json
+from dra_core.model.registry import BUILT_IN
 from dra_core.model.struct import evolve
 from dra_core.protocols import Update
 
@@ -85,7 +85,7 @@ class KubernetesApi:
         info = collection.info
         if any(info.api_version(served.version) == obj.api_version for served in info.versions):
             collection.api_version = obj.api_version
-        elif obj.key[0] in KINDS and {obj.api_version, collection.api_version}.isdisjoint(CLASSIC_VERSIONS):
+        elif BUILT_IN[obj.key[0]].bare and {obj.api_version, collection.api_version}.isdisjoint(CLASSIC_VERSIONS):
             obj = evolve(obj, api_version=collection.api_version)
         else:
             raise BadRequest(f"{obj!r} is {obj.api_version}, which has no equivalent in {collection.api_version}")

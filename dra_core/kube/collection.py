@@ -10,8 +10,9 @@ from dra_core.errors import ApiError, BadRequest, NotFound, Unavailable
 from dra_core.kube.discovery import Discovery
 from dra_core.kube.transport import Transport
 from dra_core.model.codec import from_manifest
-from dra_core.model.kinds import KindInfo, url_path
+from dra_core.model.kinds import KindInfo
 from dra_core.model.meta import Object
+from dra_core.model.registry import url_path
 
 T = TypeVar("T")
 

@@ -5,10 +5,13 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from attrs import evolve
+
 from dra_core.core.plan import Request
 from dra_core.errors import NotFound
 from dra_core.kube.transport import Transport
-from dra_core.model.kinds import KINDS, KindInfo, Served, kind_info
+from dra_core.model.kinds import KindInfo, Served
+from dra_core.model.registry import BUILT_IN
 
 _ABSENCE_SECONDS = 5.0
 """How long "not served" is believed. An upgrade or a new CRD can end it at any time."""
@@ -24,7 +27,7 @@ class Discovery:
 
     def find(self, kind: str) -> KindInfo | None:
         """The server's row for a qualified kind, with the best version first, or None if it is not served."""
-        info = kind_info(kind)
+        info = BUILT_IN.find(kind)
         if found := self._groups.get(info.group, (0, {}))[1].get(info.kind):
             return found
         with self._lock:
@@ -42,7 +45,7 @@ class Discovery:
         for version, resource in self._resources(group):
             kind = resource["kind"]
             row = rows.get(kind) or KindInfo(kind, group, resource["name"], resource["namespaced"], ())
-            rows[kind] = row._replace(versions=(*row.versions, Served(version)))
+            rows[kind] = evolve(row, versions=(*row.versions, Served(version)))
         return {kind: _known_versions_first(row) for kind, row in rows.items()}
 
     def _resources(self, group: str) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -63,6 +66,6 @@ class Discovery:
 
 def _known_versions_first(row: KindInfo) -> KindInfo:
     """A version that is newer than this library may have another shape, so it is the last resort."""
-    ours = KINDS.get(row.kind)
+    ours = BUILT_IN.get(row.kind)
     known = {served.version for served in ours.versions} if ours and ours.group == row.group else set()
-    return row._replace(versions=tuple(sorted(row.versions, key=lambda served: served.version not in known)))
+    return evolve(row, versions=tuple(sorted(row.versions, key=lambda served: served.version not in known)))

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, get_args
 
+from dra_core.errors import near_miss
 from dra_core.manifests.workloads import SPEC_PATHS, PodMaker
 from dra_core.model.claim import DeviceAsk, DeviceRequest
-from dra_core.model.codec import CLASSES
+from dra_core.model.codec import class_of
 from dra_core.model.frozen import format_path
 from dra_core.model.meta import Object, ObjectMeta
 from dra_core.model.pod import Entry
-from dra_core.model.spelling import near_miss
+from dra_core.model.registry import BUILT_IN
 from dra_core.model.struct import Struct, wire_fields
 from dra_core.model.versions import OLDER_VERSIONS
 
@@ -69,7 +70,7 @@ class _Struct:
 def doubtful_fields(manifest: dict[str, Any], obj: Object) -> Iterator[tuple[str, str]]:
     """The path of each doubtful field of the manifest that `obj` was read from, and what was probably meant."""
     kind = obj.key[0]
-    if kind in CLASSES or kind in SPEC_PATHS:
+    if BUILT_IN[kind].typed or kind in SPEC_PATHS:
         found: list[tuple[tuple[str | int, ...], str]] = []
         _walk(manifest, _root(kind, obj.api_version in OLDER_VERSIONS), None, (), found)
         for path, advice in found:
@@ -106,8 +107,8 @@ def _advice(key: str, struct: _Struct, parent: _Struct | None) -> str | None:
 
 @cache
 def _root(kind: str, older: bool) -> _Struct:
-    if kind in CLASSES:
-        cls: type = CLASSES[kind]
+    if BUILT_IN[kind].typed:
+        cls: type = class_of(BUILT_IN[kind])
         return _struct(cls, older)
     metadata, spec = _struct(ObjectMeta, older), _struct(PodMaker, older)
     if kind == "CronJob":

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from dra_core.model.frozen import MAX_DEPTH
-from dra_core.model.kinds import KINDS
+from dra_core.model.registry import BUILT_IN
 
 _MODEL_NAME = re.compile(r"([A-Za-z]*?)(V\d+(?:(?:alpha|beta)\d+)?)([A-Z]\w*)")
-_KINDS_BY_PLURAL = {info.plural: kind for kind, info in KINDS.items()}
+_KINDS_BY_PLURAL = {info.plural: info.kind for info in BUILT_IN}
+_ROWS = {info.kind: info for info in BUILT_IN}
 
 
 def as_mapping(source: object) -> Mapping[str, Any] | None:
@@ -50,7 +51,7 @@ def _official_type(cls: type) -> dict[str, str]:
     """The items of a list have no `kind` or `apiVersion`, but a class name such as `ResourceV1ResourceClaim` does."""
     for base in cls.__mro__:
         match = _MODEL_NAME.fullmatch(base.__name__)
-        info = KINDS.get(match[3]) if match else None
+        info = _ROWS.get(match[3]) if match else None
         if match and info and match[1].lower() in ("", info.group.partition(".")[0] or "core"):
             return {"apiVersion": info.api_version(match[2].lower()), "kind": info.kind}
     return {}

@@ -4,17 +4,13 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from dra_core.errors import Cause, ManifestError
-from dra_core.model.claim import DeviceClass, ResourceClaim, ResourceClaimTemplate
+from dra_core.errors import Cause, ManifestError, near_miss
 from dra_core.model.clients import as_mapping
 from dra_core.model.converter import structure, unstructure
 from dra_core.model.frozen import FieldError, describe, format_path
-from dra_core.model.group import PodGroup, Workload
-from dra_core.model.kinds import KINDS, group_of
-from dra_core.model.meta import Namespace, Object, Unstructured
-from dra_core.model.pod import Pod
-from dra_core.model.quota import ResourceQuota
-from dra_core.model.spelling import near_miss
+from dra_core.model.kinds import KindInfo, group_of, named_in
+from dra_core.model.meta import Object, Unstructured
+from dra_core.model.registry import BUILT_IN, qualified_kind
 from dra_core.model.versions import from_v1_shape, to_v1_shape
 
 T = TypeVar("T", bound=Object)
@@ -22,11 +18,7 @@ T = TypeVar("T", bound=Object)
 ObjectLike = Any
 """An object, a manifest, or an object of another Kubernetes client."""
 
-CLASSES: dict[str, type[Object]] = {
-    cls.__name__: cls
-    for cls in (Pod, Namespace, ResourceQuota, ResourceClaim, ResourceClaimTemplate, DeviceClass, PodGroup, Workload)
-}
-_BUILT_IN_GROUPS = {info.group for info in KINDS.values()}
+_BUILT_IN_GROUPS = {info.group for info in BUILT_IN}
 
 
 def from_manifest(data: ObjectLike) -> Object:
@@ -89,16 +81,24 @@ def _type_field(manifest: Mapping[str, Any], field: str) -> str:
 
 @lru_cache(maxsize=256)
 def _class_of(api_version: str, kind: str) -> type[Object]:
-    """Other groups may reuse our names, as Kueue's Workload does. In a built-in group a near miss is a mistake."""
-    group, info = group_of(api_version), KINDS.get(kind)
-    if info and info.group == group and (group or api_version == "v1"):
-        return CLASSES.get(kind, Unstructured)
-    if kind in CLASSES and info and (group in _BUILT_IN_GROUPS or near_miss(group, [info.group])):
-        right = info.api_version(info.versions[0].version)
-        raise FieldError(f"{api_version!r} has no kind {kind}; did you mean {right!r}?", "apiVersion")
-    if not info and (meant := near_miss(kind, [name for name, row in KINDS.items() if row.group == group])):
+    """Other groups may reuse our names, as Kueue's Workload does. Only in Kubernetes' own is a near miss a mistake."""
+    group, name = group_of(api_version), qualified_kind(api_version, kind)
+    info = BUILT_IN[name]
+    if name in BUILT_IN and info.group == group and (group or api_version == "v1"):
+        return class_of(info)
+    if kind in BUILT_IN and (ours := BUILT_IN[kind]).typed:
+        reserved = "." not in group or group.endswith(".k8s.io")
+        if group in _BUILT_IN_GROUPS or (reserved and near_miss(group, [ours.group])):
+            right = ours.api_version(ours.versions[0].version)
+            raise FieldError(f"{api_version!r} has no kind {kind}; did you mean {right!r}?", "apiVersion")
+    if kind not in BUILT_IN and (meant := near_miss(kind, [row.kind for row in BUILT_IN if row.group == group])):
         raise FieldError(f"{api_version!r} has no kind {kind!r}; did you mean {meant!r}?", "kind")
     return Unstructured
+
+
+def class_of(info: KindInfo) -> type[Object]:
+    cls: type[Object] = named_in("model", info.model)
+    return cls
 
 
 def _unreadable(manifest: Mapping[str, Any], error: FieldError) -> ManifestError:

@@ -1,10 +1,14 @@
-"""The built-in kinds: their API group, their name in URLs, their scope, and the releases that serve each version."""
+"""What each kind is: one row of data, which every layer reads."""
 
-from typing import NamedTuple
-from urllib.parse import quote
+import sys
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from attrs import frozen
 
 RESOURCE_GROUP = "resource.k8s.io"
 SCHEDULING_GROUP = "scheduling.k8s.io"
+CRD = "CustomResourceDefinition.apiextensions.k8s.io"
 
 
 class Served(NamedTuple):
@@ -12,22 +16,54 @@ class Served(NamedTuple):
 
     version: str
     first: int = 0
-    last: int = 10**6
+    last: int = sys.maxsize
 
 
-class KindInfo(NamedTuple):
-    """What the API says of a kind. `versions` starts with the preferred one."""
+@frozen(eq=False)
+class KindInfo:
+    """One kind.
+
+    Attributes:
+        versions: The preferred one is first.
+        name_form: The rule for `metadata.name`: `subdomain`, `label`, `service` or `segment` (of a URL).
+        model: The class of its objects, as `module:name` within `dra_core.model`.
+        strategy: What makes its `Strategy`, as `module:name` within `dra_core.core`. It is given `definition`, if any.
+        reshaped: The path of the list whose items have another shape in versions before `v1beta2`.
+        bare: Keys have the kind without its group, and a namespace that follows its scope. Stores hold keys, so
+            this never changes for a kind, and new rows leave it off.
+        complete: An owner of this kind that is absent is gone. A dump often lacks owners of other kinds.
+        definition: The CustomResourceDefinition that the row was read from.
+    """
 
     kind: str
     group: str
     plural: str
     namespaced: bool = True
     versions: tuple[Served, ...] = (Served("v1"),)
+    subresources: tuple[str, ...] = ()
+    short_names: tuple[str, ...] = ()
+    name_form: str = "subdomain"
+    model: str = "meta:Unstructured"
+    strategy: str = "admission.strategy:CarriedStrategy"
+    reshaped: str = ""
+    bare: bool = False
+    complete: bool = False
+    definition: Any = None
+
+    @property
+    def name(self) -> str:
+        """The kind as keys have it, such as `Pod` or `Widget.example.com`."""
+        return self.kind if self.bare or not self.group else f"{self.kind}.{self.group}"
 
     @property
     def resource(self) -> str:
         """The name in messages and quotas, such as `resourceclaims.resource.k8s.io`."""
         return f"{self.plural}.{self.group}" if self.group else self.plural
+
+    @property
+    def typed(self) -> bool:
+        """Whether its objects have a class of their own."""
+        return self.model != "meta:Unstructured"
 
     def served(self, minor: int) -> list[str]:
         """The values of `apiVersion` that release 1.`minor` serves, the preferred one first."""
@@ -44,81 +80,97 @@ class KindInfo(NamedTuple):
         return f"{self.group}/{version}" if self.group else version
 
 
-_DRA = (Served("v1", 34), Served("v1beta2", 33), Served("v1beta1", 32), Served("v1alpha3", 31, 33))
-_CLASSIC_DRA = (Served("v1alpha2", 27, 30), Served("v1alpha1", 26, 26))
-_GROUPS = (Served("v1beta1", 37), Served("v1alpha3", 37), Served("v1alpha2", 36, 36))
-
-KINDS = {
-    info.kind: info
-    for info in (
-        KindInfo("Pod", "", "pods"),
-        KindInfo("Namespace", "", "namespaces", False),
-        KindInfo("ResourceQuota", "", "resourcequotas"),
-        KindInfo("ResourceClaim", RESOURCE_GROUP, "resourceclaims", True, _DRA + _CLASSIC_DRA),
-        KindInfo("ResourceClaimTemplate", RESOURCE_GROUP, "resourceclaimtemplates", True, _DRA + _CLASSIC_DRA),
-        KindInfo("DeviceClass", RESOURCE_GROUP, "deviceclasses", False, _DRA),
-        KindInfo("ResourceSlice", RESOURCE_GROUP, "resourceslices", False, (*_DRA, Served("v1alpha2", 30, 30))),
-        KindInfo("ResourceClass", RESOURCE_GROUP, "resourceclasses", False, _CLASSIC_DRA),
-        KindInfo("PodGroup", SCHEDULING_GROUP, "podgroups", True, _GROUPS),
-        KindInfo("Workload", SCHEDULING_GROUP, "workloads", True, (*_GROUPS, Served("v1alpha1", 35, 35))),
-        KindInfo("PriorityClass", SCHEDULING_GROUP, "priorityclasses", False),
-        KindInfo("Node", "", "nodes", False),
-        KindInfo("Event", "", "events"),
-        KindInfo("ConfigMap", "", "configmaps"),
-        KindInfo("Secret", "", "secrets"),
-        KindInfo("Service", "", "services"),
-        KindInfo("ServiceAccount", "", "serviceaccounts"),
-        KindInfo("PodTemplate", "", "podtemplates"),
-        KindInfo("ReplicationController", "", "replicationcontrollers"),
-        KindInfo("Deployment", "apps", "deployments"),
-        KindInfo("ReplicaSet", "apps", "replicasets"),
-        KindInfo("StatefulSet", "apps", "statefulsets"),
-        KindInfo("DaemonSet", "apps", "daemonsets"),
-        KindInfo("Job", "batch", "jobs"),
-        KindInfo("CronJob", "batch", "cronjobs"),
-    )
-}
-
-
 def group_of(api_version: str) -> str:
     return api_version.rpartition("/")[0]
 
 
-def qualified_kind(api_version: str, kind: str) -> str:
-    """A kind's name in keys: bare if it is built in, else with its group, so Kueue's Workload is not taken for ours."""
-    group, info = group_of(api_version), KINDS.get(kind)
-    return kind if not group or (info and info.group == group) else f"{kind}.{group}"
+def named_in(package: str, reference: str) -> Any:
+    """What a row's `module:name` stands for. A row holds text, so that a kind's code loads when it is first used."""
+    module, _, name = reference.partition(":")
+    return getattr(import_module(f"dra_core.{package}.{module}"), name)
 
 
-def kind_info(kind: str) -> KindInfo:
-    """The row of a qualified kind. One that is not built in gets the usual plural."""
-    if kind in KINDS:
-        return KINDS[kind]
-    bare, _, group = kind.partition(".")
-    name = bare.lower()
-    if name.endswith("y") and name[-2:-1] not in "aeiou":
-        return KindInfo(bare, group, f"{name[:-1]}ies")
-    return KindInfo(bare, group, name + ("es" if name.endswith(("s", "x")) else "s"))
+_STATUS, _SCALED = ("status",), ("status", "scale")
+_DRA = (Served("v1", 34), Served("v1beta2", 33), Served("v1beta1", 32), Served("v1alpha3", 31, 33))
+_CLASSIC = (Served("v1alpha2", 27, 30), Served("v1alpha1", 26, 26))
+_GROUPS = (Served("v1beta1", 37), Served("v1alpha3", 37), Served("v1alpha2", 36, 36))
+_TAINT_RULES = (Served("v1", 37), Served("v1beta2", 36), Served("v1alpha3", 33))
+_RBAC, _STORAGE, _NETWORK = "rbac.authorization.k8s.io", "storage.k8s.io", "networking.k8s.io"
+_SEPARATE, _COUNTING = "admission.strategy:SeparateStatusStrategy", "admission.strategy:GenerationStrategy"
 
-
-def scope(kind: str, namespace: str) -> str:
-    """The namespace in an object's key: none for a cluster-scoped kind, and `default` if a namespaced one has none."""
-    info = KINDS.get(kind)
-    if info is None:
-        return namespace
-    return (namespace or "default") if info.namespaced else ""
-
-
-def url_path(
-    api_version: str, kind: str | KindInfo, namespace: str = "", name: str = "", subresource: str | None = None
-) -> str:
-    """The URL path of a collection, an object or a subresource. Every part stays one segment, whatever it holds."""
-    group, _, version = api_version.rpartition("/")
-    parts = ["apis", group, version] if group else ["api", version]
-    parts += ["namespaces", namespace] if namespace else []
-    parts += [(kind_info(kind) if isinstance(kind, str) else kind).plural, name, subresource or ""]
-    return "".join(f"/{_segment(part)}" for part in parts if part)
-
-
-def _segment(text: str) -> str:
-    return text.replace(".", "%2E") if text in (".", "..") else quote(text, safe="", errors="backslashreplace")
+# fmt: off
+ROWS = (
+    KindInfo("Pod", "", "pods", subresources=("status", "binding", "ephemeralcontainers", "resize"), bare=True,
+             short_names=("po",), model="pod:Pod", strategy="admission.pod.strategy:PodStrategy", complete=True),
+    KindInfo("Namespace", "", "namespaces", False, subresources=_STATUS, short_names=("ns",), name_form="label",
+             model="meta:Namespace", strategy=_SEPARATE, bare=True),
+    KindInfo("ResourceQuota", "", "resourcequotas", subresources=_STATUS, short_names=("quota",), bare=True,
+             model="quota:ResourceQuota", strategy="admission.quota:ResourceQuotaStrategy"),
+    KindInfo("ResourceClaim", RESOURCE_GROUP, "resourceclaims", True, _DRA + _CLASSIC, _STATUS, bare=True,
+             model="claim:ResourceClaim", strategy="admission.claims:ClaimStrategy", complete=True,
+             reshaped="spec.devices.requests"),
+    KindInfo("ResourceClaimTemplate", RESOURCE_GROUP, "resourceclaimtemplates", True, _DRA + _CLASSIC, bare=True,
+             model="claim:ResourceClaimTemplate", strategy="admission.claims:TemplateStrategy", complete=True,
+             reshaped="spec.spec.devices.requests"),
+    KindInfo("DeviceClass", RESOURCE_GROUP, "deviceclasses", False, _DRA, bare=True,
+             model="claim:DeviceClass", strategy="admission.claims:DeviceClassStrategy"),
+    KindInfo("ResourceSlice", RESOURCE_GROUP, "resourceslices", False, (*_DRA, Served("v1alpha2", 30, 30)), bare=True,
+             reshaped="spec.devices"),
+    KindInfo("DeviceTaintRule", RESOURCE_GROUP, "devicetaintrules", False, _TAINT_RULES, _STATUS),
+    KindInfo("ResourceClass", RESOURCE_GROUP, "resourceclasses", False, _CLASSIC, bare=True),
+    KindInfo("PodGroup", SCHEDULING_GROUP, "podgroups", True, _GROUPS, _STATUS, bare=True,
+             model="group:PodGroup", strategy="admission.groups:PodGroupStrategy", complete=True),
+    KindInfo("Workload", SCHEDULING_GROUP, "workloads", True, (*_GROUPS, Served("v1alpha1", 35, 35)), bare=True,
+             model="group:Workload", strategy="admission.groups:WorkloadStrategy"),
+    KindInfo("PriorityClass", SCHEDULING_GROUP, "priorityclasses", False, short_names=("pc",), bare=True),
+    KindInfo("Node", "", "nodes", False, subresources=_STATUS, short_names=("no",), bare=True,
+             strategy="admission.strategy:NodeStrategy"),
+    KindInfo("Event", "", "events", short_names=("ev",), name_form="segment", bare=True),
+    KindInfo("ConfigMap", "", "configmaps", short_names=("cm",), bare=True),
+    KindInfo("Secret", "", "secrets", bare=True),
+    KindInfo("Service", "", "services", subresources=_STATUS, short_names=("svc",), name_form="service", bare=True,
+             strategy=_SEPARATE),
+    KindInfo("ServiceAccount", "", "serviceaccounts", short_names=("sa",), bare=True),
+    KindInfo("PodTemplate", "", "podtemplates", bare=True),
+    KindInfo("Endpoints", "", "endpoints", short_names=("ep",)),
+    KindInfo("LimitRange", "", "limitranges", short_names=("limits",)),
+    KindInfo("PersistentVolume", "", "persistentvolumes", False, subresources=_STATUS, short_names=("pv",),
+             strategy=_SEPARATE),
+    KindInfo("PersistentVolumeClaim", "", "persistentvolumeclaims", subresources=_STATUS, short_names=("pvc",),
+             strategy=_SEPARATE),
+    KindInfo("ReplicationController", "", "replicationcontrollers", subresources=_SCALED, short_names=("rc",),
+             strategy=_COUNTING, bare=True),
+    KindInfo("Deployment", "apps", "deployments", subresources=_SCALED, short_names=("deploy",), bare=True,
+             strategy=_COUNTING),
+    KindInfo("ReplicaSet", "apps", "replicasets", subresources=_SCALED, short_names=("rs",), bare=True,
+             strategy=_COUNTING),
+    KindInfo("StatefulSet", "apps", "statefulsets", subresources=_SCALED, short_names=("sts",), bare=True,
+             strategy=_COUNTING),
+    KindInfo("DaemonSet", "apps", "daemonsets", subresources=_STATUS, short_names=("ds",), bare=True,
+             strategy=_COUNTING),
+    KindInfo("ControllerRevision", "apps", "controllerrevisions"),
+    KindInfo("Job", "batch", "jobs", subresources=_STATUS, bare=True, strategy=_COUNTING),
+    KindInfo("CronJob", "batch", "cronjobs", subresources=_STATUS, short_names=("cj",), bare=True, strategy=_COUNTING),
+    KindInfo("HorizontalPodAutoscaler", "autoscaling", "horizontalpodautoscalers", True, (Served("v2"),), _STATUS,
+             ("hpa",), strategy=_SEPARATE),
+    KindInfo("PodDisruptionBudget", "policy", "poddisruptionbudgets", subresources=_STATUS, short_names=("pdb",),
+             name_form="segment", strategy=_COUNTING),
+    KindInfo("Lease", "coordination.k8s.io", "leases"),
+    KindInfo("RuntimeClass", "node.k8s.io", "runtimeclasses", False),
+    KindInfo("EndpointSlice", "discovery.k8s.io", "endpointslices"),
+    KindInfo("Ingress", _NETWORK, "ingresses", subresources=_STATUS, short_names=("ing",), strategy=_COUNTING),
+    KindInfo("NetworkPolicy", _NETWORK, "networkpolicies", short_names=("netpol",)),
+    KindInfo("Role", _RBAC, "roles", name_form="segment"),
+    KindInfo("RoleBinding", _RBAC, "rolebindings", name_form="segment"),
+    KindInfo("ClusterRole", _RBAC, "clusterroles", False, name_form="segment"),
+    KindInfo("ClusterRoleBinding", _RBAC, "clusterrolebindings", False, name_form="segment"),
+    KindInfo("StorageClass", _STORAGE, "storageclasses", False, short_names=("sc",)),
+    KindInfo("CSINode", _STORAGE, "csinodes", False),
+    KindInfo("CSIDriver", _STORAGE, "csidrivers", False),
+    KindInfo("CSIStorageCapacity", _STORAGE, "csistoragecapacities"),
+    KindInfo("VolumeAttachment", _STORAGE, "volumeattachments", False, subresources=_STATUS, strategy=_SEPARATE),
+    KindInfo("CustomResourceDefinition", "apiextensions.k8s.io", "customresourcedefinitions", False,
+             subresources=_STATUS, short_names=("crd", "crds"),
+             strategy="admission.custom.definition:DefinitionStrategy"),
+)
+# fmt: on

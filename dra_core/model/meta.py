@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from dra_core.model.clock import Timestamp
 from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap
-from dra_core.model.kinds import qualified_kind, scope
+from dra_core.model.registry import qualified_kind, scope
 from dra_core.model.struct import Struct, blank, evolve, struct
 
 Key = tuple[str, str, str]
@@ -126,6 +126,12 @@ T = TypeVar("T", bound=Object)
 def with_metadata(obj: T, /, **changes: Any) -> T:
     """An object of any kind, with these fields of its metadata changed."""
     return evolve(obj, metadata=evolve(obj.metadata, **changes))  # type: ignore[misc]
+
+
+def version_of(obj: Object | None) -> int:
+    """The resourceVersion as a number, or 0 if there is none."""
+    text = obj.metadata.resource_version if obj else ""
+    return int(text) if text.isdecimal() and len(text) < 40 else 0
 
 
 def describe_key(key: Key) -> str:

@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dra_core.errors import ManifestError
+from dra_core.errors import BadRequest, ManifestError
+from dra_core.model.codec import from_manifest, to_manifest
 from dra_core.model.frozen import FieldError, check_extent, format_path, freeze
+from dra_core.model.meta import Object, describe_key
+from dra_core.model.struct import identical
 
 
 def merge(target: Any, patch: Any) -> Any:
@@ -13,6 +16,14 @@ def merge(target: Any, patch: Any) -> Any:
         return _merge(target, patch, 0, [0])
     except FieldError as error:
         raise _unreadable(error) from None
+
+
+def patched(obj: Object, patch: Mapping[str, Any]) -> Object:
+    """The object with a patch merged in. Raises BadRequest if that makes it another object."""
+    new = from_manifest(merge(to_manifest(obj), patch))
+    if new.key != obj.key:
+        raise BadRequest(f"a patch cannot turn {describe_key(obj.key)} into {describe_key(new.key)}")
+    return new
 
 
 def as_json(patch: Mapping[str, Any]) -> Any:
@@ -47,6 +58,6 @@ def merge_diff(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
     patch: dict[str, Any] = {key: None for key in before if key not in after}
     for key, value in after.items():
         old = before.get(key)
-        if value != old:
+        if not identical(value, old):
             patch[key] = merge_diff(old, value) if isinstance(old, dict) and isinstance(value, dict) else value
     return patch

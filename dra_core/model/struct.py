@@ -13,7 +13,7 @@ import attrs
 
 from dra_core.model.frozen import NO_ITEMS, NO_MAP, FrozenDict, JsonMap
 
-__all__ = ["INTERNAL", "Struct", "blank", "evolve", "make", "struct", "wire_fields"]
+__all__ = ["INTERNAL", "Struct", "blank", "evolve", "identical", "make", "struct", "wire_fields"]
 
 N = TypeVar("N", bound="Struct")
 
@@ -53,6 +53,24 @@ class Struct:
         values = ((field, getattr(self, field.name)) for field in _fields(type(self)) if field.repr)
         shown = (f"{field.name}={value!r}" for field, value in values if value is not field.default)
         return f"{type(self).__name__}({', '.join(shown)})"
+
+
+def identical(a: Any, b: Any) -> bool:
+    """`a == b`, but as JSON has it: `true` is not `1`, at any depth."""
+    return a is b or (a == b and _booleans_agree(a, b))
+
+
+def _booleans_agree(a: Any, b: Any) -> bool:
+    if a is b:
+        return True
+    if isinstance(a, Struct):
+        cls: type = type(a)
+        return _booleans_agree(_values(cls)(a), _values(cls)(b))
+    if isinstance(a, dict):
+        return all(_booleans_agree(item, b[key]) for key, item in a.items())
+    return (
+        all(map(_booleans_agree, a, b)) if isinstance(a, tuple | list) else isinstance(a, bool) == isinstance(b, bool)
+    )
 
 
 def _fields(cls: type) -> tuple["attrs.Attribute[Any]", ...]:

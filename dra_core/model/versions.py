@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from dra_core.model.frozen import FieldError
+from dra_core.model.registry import BUILT_IN
 
 Reshape = Callable[[Mapping[str, Any]], Mapping[str, Any]]
 
@@ -46,28 +47,23 @@ def _nest_device(device: Mapping[str, Any]) -> Mapping[str, Any]:
     return {key: value for key, value in device.items() if key not in basic} | ({"basic": basic} if basic else {})
 
 
-# kind: the list whose items differ, and how one item goes to the shape of v1 and back.
-_SHAPES: dict[str, tuple[tuple[str, ...], Reshape, Reshape]] = {
-    "ResourceClaim": (("spec", "devices", "requests"), _nest_request, _lifting("exactly")),
-    "ResourceClaimTemplate": (("spec", "spec", "devices", "requests"), _nest_request, _lifting("exactly")),
-    "ResourceSlice": (("spec", "devices"), _lift_device, _nest_device),
+# For the last step of a row's `reshaped`: how one item goes to the shape of v1, and back.
+_ITEMS: dict[str, tuple[Reshape, Reshape]] = {
+    "requests": (_nest_request, _lifting("exactly")),
+    "devices": (_lift_device, _nest_device),
 }
 
 
-def to_v1_shape(data: Mapping[str, Any], api_version: str, kind: str) -> Any:
-    """`data` in the internal shape. It is not changed, and is returned itself if it has that shape."""
-    if api_version not in OLDER_VERSIONS or kind not in _SHAPES:
+def to_v1_shape(data: Mapping[str, Any], api_version: str, kind: str, *, back: bool = False) -> Any:
+    """`data` in the internal shape, or `back` from it. It is returned itself if it needs no change."""
+    if api_version not in OLDER_VERSIONS or not (where := BUILT_IN[kind].reshaped):
         return data
-    path, forth, _ = _SHAPES[kind]
-    return _reshape(data, path, forth)
+    path = tuple(where.split("."))
+    return _reshape(data, path, _ITEMS[path[-1]][back])
 
 
 def from_v1_shape(data: dict[str, Any], api_version: str, kind: str) -> Any:
-    """The inverse of `to_v1_shape`."""
-    if api_version not in OLDER_VERSIONS or kind not in _SHAPES:
-        return data
-    path, _, back = _SHAPES[kind]
-    return _reshape(data, path, back)
+    return to_v1_shape(data, api_version, kind, back=True)
 
 
 def _reshape(value: Any, path: tuple[str, ...], reshape: Reshape) -> Any:

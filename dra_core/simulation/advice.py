@@ -12,9 +12,9 @@ from dra_core.core.view import View, find
 from dra_core.errors import DraWarning
 from dra_core.manifests.workloads import pod_maker
 from dra_core.model.claim import ResourceClaim
-from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Object, describe, describe_key
 from dra_core.model.pod import Pod
+from dra_core.model.registry import BUILT_IN
 
 _LAST_WITH_SOURCE = 30
 
@@ -34,8 +34,8 @@ def version_warnings(objects: Iterable[Object], gates: FeatureGates) -> Iterator
     unserved: dict[tuple[str, str], set[str]] = defaultdict(set)
     other_form = None
     for obj in objects:
-        info = KINDS.get(obj.key[0])
-        if info and obj.api_version not in (served := info.served(minor)):
+        info = BUILT_IN.get(obj.key[0])
+        if info and info.bare and obj.api_version not in (served := info.served(minor)):
             first = min(version.first for version in info.versions)
             absent = f"it arrives in 1.{first}" if minor < first else "it has no such kind any more"
             unserved[obj.api_version, f"use {served[0]}" if served else absent].add(info.kind)

@@ -14,11 +14,11 @@ from dra_core.core.quota.names import COUNT_NAMES, tracks
 from dra_core.model.claim import ResourceClaim
 from dra_core.model.frozen import FrozenDict
 from dra_core.model.group import PodGroup
-from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Key, Object, ObjectMeta, OwnerReference
 from dra_core.model.pod import Pod, PodSpec, ResourceList, SchedulingGroup
 from dra_core.model.quantity import Quantity
 from dra_core.model.quota import ResourceQuota
+from dra_core.model.registry import BUILT_IN
 from dra_core.model.struct import evolve
 from dra_core.simulation.inputs import Inputs
 from dra_core.simulation.usage import Tally
@@ -89,7 +89,7 @@ def _claims_in_use(dump: Iterable[Object], gates: FeatureGates) -> Iterator[Reso
             continue
         owner = OwnerReference(user.api_version, user.kind, user.metadata.name, user.metadata.uid, True)
         if isinstance(user, Pod) and user.active_group and groups_share_claims(gates):
-            owner = OwnerReference(KINDS["PodGroup"].newest(gates.minor), "PodGroup", user.active_group, "", True)
+            owner = OwnerReference(BUILT_IN["PodGroup"].newest(gates.minor), "PodGroup", user.active_group, "", True)
         for entry in user.spec.resource_claims:
             name, generated = resolve(user, entry, gates), entry.resource_claim_name is None
             if isinstance(name, str) and name and (generated or (isinstance(user, Pod) and user.spec.node_name)):

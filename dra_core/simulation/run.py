@@ -9,11 +9,11 @@ from dra_core.core.gates.drop import Dropped, drop_disabled_fields
 from dra_core.core.plan import Blocked
 from dra_core.errors import ApiError
 from dra_core.manifests.workloads import SPEC_PATHS
-from dra_core.model.codec import CLASSES
 from dra_core.model.frozen import FrozenDict
 from dra_core.model.meta import Key, Object, describe_key, with_metadata
 from dra_core.model.pod import Pod
 from dra_core.model.quota import ResourceQuota
+from dra_core.model.registry import BUILT_IN
 from dra_core.simulation import advice, expansion, partial
 from dra_core.simulation.advice import counted, warn
 from dra_core.simulation.inputs import Inputs
@@ -93,7 +93,7 @@ class Simulation:
 
     def _apply(self, obj: Object) -> Object | None:
         """Creates an object. A setting that exists is updated instead, as `kubectl apply` would."""
-        old = self.before.get(obj.key) if obj.kind in CLASSES and obj.kind != "Pod" else None
+        old = self.before.get(obj.key) if BUILT_IN[obj.key[0]].typed and obj.kind != "Pod" else None
         if obj.key in self._applied:
             old = None
         self._applied.add(obj.key)

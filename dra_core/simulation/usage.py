@@ -11,10 +11,10 @@ from dra_core.core.quota.recount import counted_kinds
 from dra_core.core.quota.scopes import in_scope
 from dra_core.core.quota.usage import defaulted, quota_usage
 from dra_core.core.view import View
+from dra_core.errors import near_miss
 from dra_core.model.meta import Key, Object, describe_key
 from dra_core.model.quantity import Quantity
 from dra_core.model.quota import ResourceQuota
-from dra_core.model.spelling import near_miss
 
 User = tuple[str, str]
 """The kind and name of a workload, or of an object that belongs to none."""

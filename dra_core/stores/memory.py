@@ -2,9 +2,11 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from itertools import islice
-from threading import Lock
+from threading import RLock
 
+from dra_core.index.index import Index
 from dra_core.model.meta import Key, Object
 from dra_core.protocols import Changes
 
@@ -15,15 +17,17 @@ class MemoryStore:
     """A `Store` in memory, safe for threads. Its log keeps the last 1,000 commits."""
 
     def __init__(self) -> None:
-        self._lock = Lock()
+        self._lock = RLock()
         self._revision = 0
-        self._objects: dict[Key, Object] = {}
+        self._objects: dict[Key, Object | None] = {}  # None hides a shared object.
+        self._shared: Index | None = None
         self._log: deque[Changes] = deque(maxlen=LOG_LENGTH)
 
     def read(self) -> tuple[int, Iterable[Object]]:
         """The revision, and every object."""
         with self._lock:
-            return self._revision, list(self._objects.values())
+            shared = [obj for obj in self._shared or () if obj.key not in self._objects]
+            return self._revision, [*shared, *filter(None, self._objects.values())]
 
     def commit(self, changes: Changes, revision: int) -> bool:
         """Writes all of `changes` if the store is still at `revision`. Returns whether it wrote."""
@@ -32,7 +36,7 @@ class MemoryStore:
             if revision != self._revision:
                 return False
             for key, obj in changes.items():
-                if obj is None:
+                if obj is None and not (self._shared and self._shared.at(key)):
                     self._objects.pop(key, None)
                 else:
                     self._objects[key] = obj
@@ -48,9 +52,13 @@ class MemoryStore:
             count = self._revision - since
             return list(islice(reversed(self._log), count))[::-1] if 0 <= count <= len(self._log) else None
 
+    def exclusive(self) -> AbstractContextManager[object]:
+        """Keeps other threads from committing, so that a slow write can take its turn."""
+        return self._lock
 
-def memory_store_at(revision: int, objects: dict[Key, Object]) -> MemoryStore:
-    """A store that goes on from another's state, and takes `objects` for its own."""
+
+def fork_of(shared: Index, revision: int) -> MemoryStore:
+    """A store that goes on from the objects of an index that nobody changes. It keeps only its own changes."""
     store = MemoryStore()
-    store._revision, store._objects = revision, objects
+    store._revision, store._shared = revision, shared
     return store

@@ -7,16 +7,6 @@ from typing import TYPE_CHECKING
 
 from dra_core import _on_first_use
 
-_HOMES = {
-    "builders": ("claim", "device_class", "group", "pod", "quota", "template"),
-    "clock": ("ManualClock",),
-    "contract": ("StoreContract",),
-    "faults": ("FaultyApi",),
-    "invariants": ("check_invariants",),
-    "report": ("describe",),
-    "write_log": ("Write", "WriteLog"),
-}
-
 if TYPE_CHECKING:
     from dra_core.testing.builders import claim, device_class, group, pod, quota, template
     from dra_core.testing.clock import ManualClock
@@ -26,7 +16,7 @@ if TYPE_CHECKING:
     from dra_core.testing.report import describe
     from dra_core.testing.write_log import Write, WriteLog
 else:
-    __getattr__, __dir__ = _on_first_use(globals(), _HOMES)
+    __getattr__, __dir__ = _on_first_use(globals())
 
 __all__ = [
     "FaultyApi",

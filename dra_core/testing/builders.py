@@ -7,11 +7,11 @@ from dra_core.core.quota.names import DEVICES_SUFFIX
 from dra_core.model.claim import DeviceClass, ResourceClaim, ResourceClaimTemplate
 from dra_core.model.codec import expect
 from dra_core.model.group import PodGroup
-from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Object
 from dra_core.model.pod import Pod
 from dra_core.model.quantity import Quantity
 from dra_core.model.quota import ResourceQuota
+from dra_core.model.registry import BUILT_IN
 
 T = TypeVar("T", bound=Object)
 Names = Mapping[str, str]
@@ -138,6 +138,6 @@ def _claim_spec(device_class: str, count: int) -> dict[str, Any]:
 
 
 def _build(cls: type[T], name: str, namespace: str, labels: Names | None, spec: dict[str, Any]) -> T:
-    info = KINDS[cls.__name__]
+    info = BUILT_IN[cls.__name__]
     head = {"apiVersion": info.api_version(info.versions[0].version), "kind": info.kind}
     return expect({**head, "metadata": _given(name=name, namespace=namespace, labels=labels), "spec": spec}, cls)

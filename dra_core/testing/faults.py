@@ -9,11 +9,10 @@ from typing import Literal
 
 from attrs import define
 
-from dra_core.errors import ApiError, Conflict, NotFound, Unavailable
+from dra_core.errors import ApiError, Conflict, NotFound, Unavailable, near_miss
 from dra_core.model.codec import kind_name
-from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Key, Object
-from dra_core.model.spelling import near_miss
+from dra_core.model.registry import BUILT_IN, is_kind
 from dra_core.protocols import Api, Changes, Update
 from dra_core.testing.history import History
 from dra_core.testing.wrapper import WRITES, Call, R, Wrapper, collection, key_of
@@ -29,6 +28,7 @@ _USUAL_VERBS: dict[Fault, tuple[str, ...]] = {
     "stale": ("list", "watch"),
 }
 _WATCH_LAG = 0.05
+_COMMON = [row.kind for row in BUILT_IN if row.bare]
 
 
 @define
@@ -89,7 +89,8 @@ class FaultyApi(Wrapper):
         if times < 0 or after < 0:
             raise ValueError(f"times and after cannot be negative, got {times} and {after}")
         name = None if kind is None else kind_name(kind)
-        if name and name not in KINDS and (meant := near_miss(name, KINDS)):
+        known = getattr(self.api, "registry", BUILT_IN)
+        if name and all(row.kind != name for row in known) and (meant := near_miss(name, _COMMON)):
             raise ValueError(f"there is no kind {name!r}; did you mean {meant!r}?")
         script = _Script(fault, _verbs(fault, verb), name, after, times)
         with self._lock:
@@ -182,7 +183,8 @@ class FaultyApi(Wrapper):
         self._scripts = [script for script in self._scripts if script.times]
         struck = None
         for script in self._scripts:
-            if script.fault in faults and call.verb in script.verbs and script.kind in (None, call.key[0]):
+            meant = script.kind is None or is_kind(call.key[0], script.kind) or is_kind(script.kind, call.key[0])
+            if script.fault in faults and call.verb in script.verbs and meant:
                 if script.after:
                     script.after -= 1
                 elif struck is None:

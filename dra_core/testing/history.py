@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from dra_core.model.meta import Key, Object
+from dra_core.model.registry import is_kind
 from dra_core.protocols import Changes
 
 
@@ -38,4 +39,4 @@ class History:
 
 
 def _within(key: Key, collection: Key) -> bool:
-    return key[0] == collection[0] and collection[1] in ("", key[1])
+    return is_kind(key[0], collection[0]) and collection[1] in ("", key[1])

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from dra_core.model.codec import ObjectLike, from_manifest, kind_name
 from dra_core.model.frozen import freeze, thaw
-from dra_core.model.kinds import scope
 from dra_core.model.meta import Key, Object, describe_key
+from dra_core.model.registry import BUILT_IN
 from dra_core.protocols import Api, Update
 
 R = TypeVar("R")
@@ -95,11 +95,13 @@ class Wrapper(ABC):
 
 def collection(kind: str | type[Object], namespace: str | None) -> Key:
     """The key of a list or a watch."""
-    return key_of(kind, namespace, "") if namespace else (kind_name(kind), "", "")
+    return key_of(kind, namespace, "") if namespace else (key_of(kind, "", "")[0], "", "")
 
 
 def key_of(kind: str | type[Object], namespace: str, name: str) -> Key:
-    return kind_name(kind), scope(kind_name(kind), namespace), name
+    kind = kind_name(kind)
+    kind = next((row.name for row in BUILT_IN if kind in (row.kind, f"{row.kind}.{row.group}")), kind)
+    return kind, BUILT_IN.scope(kind, namespace), name
 
 
 def _copy(patch: Mapping[str, Any]) -> Any:

@@ -7,8 +7,9 @@ import pytest
 
 import dra_core
 from dra_core import Controller, Snapshot, Update, apply, reconcile
+from dra_core.controller.cache import Cache
+from dra_core.controller.claims import claim_reconcilers
 from dra_core.controller.queue import WorkQueue
-from dra_core.controller.reconciler import Reconciler
 from dra_core.errors import NotServed
 from tests.support.manifests import GATES, claim, codes, holders, pod, quota, settled, template
 
@@ -135,12 +136,12 @@ def test_a_reply_that_the_watch_has_overtaken_is_not_cached():
         def create(self, obj):
             made = cluster.create(obj)
             cluster.delete("ResourceClaim", made.metadata.name)
-            reconciler.observe("ResourceClaim", Update(cluster.store.read()[0], {made.key: None}))
+            reconciler.observe("ResourceClaim", Update(cluster.list("Pod").revision, {made.key: None}))
             return made
 
-    reconciler = Reconciler(Overtaken(cluster), GATES, lambda key: None)
+    reconciler = Cache(Overtaken(cluster), claim_reconcilers(GATES), lambda key: None)
     for obj in cluster.dump():
-        reconciler.observe(obj.kind, Update(2, {obj.key: obj}, complete=True))
+        reconciler.observe(obj.kind, Update(cluster.list("Pod").revision, {obj.key: obj}, complete=True))
     assert len(reconciler.sync(subject.key).applied) == 2
     assert reconciler.objects("ResourceClaim") == []
 

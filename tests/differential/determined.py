@@ -50,7 +50,7 @@ def _claims_halfway(cluster):
 
 def _garbage(cluster):
     for _ in range(3):
-        yield from (collect(obj, cluster.view, ()) for obj in cluster.dump())
+        yield from (collect(obj, cluster.view) for obj in cluster.dump())
 
 
 def _summary(cluster):

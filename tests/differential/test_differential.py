@@ -2,7 +2,7 @@
 
 import pytest
 
-from dra_core.cluster import server
+from dra_core.cluster.api import server
 from dra_core.core.admission import claims, pipeline
 from dra_core.core.admission.pod import strategy
 from dra_core.core.gates.drop import DropResult

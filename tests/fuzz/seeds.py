@@ -9,7 +9,8 @@ import yaml
 
 from dra_core import FeatureGates, Quantity, to_manifest
 from dra_core.model.clock import Timestamp
-from dra_core.model.codec import CLASSES
+from dra_core.model.codec import class_of
+from dra_core.model.registry import BUILT_IN
 from dra_core.model.struct import Struct, wire_fields
 from tests.support import gate_probes, manifests
 
@@ -78,7 +79,7 @@ def dump():
 @cache
 def every_field(kind):
     """A manifest of that kind, or else of a Namespace, with a value in each typed field. It is a source of grafts."""
-    return _filled(CLASSES.get(kind, CLASSES["Namespace"]))
+    return _filled(class_of(BUILT_IN[kind if kind in BUILT_IN and BUILT_IN[kind].typed else "Namespace"]))
 
 
 def _filled(annotation):

@@ -67,7 +67,8 @@ def test_half_a_surrogate_pair_in_a_key_is_refused_on_every_store(cluster, manif
             write(manifest)
         assert [cause.field for cause in caught.value.causes] == [field]
     assert cluster.dump() == []
-    assert cluster.create(widget("größe-\U0001f600")).metadata.name == "größe-\U0001f600"
+    cluster.load([widget("größe-\U0001f600")])
+    assert [obj.metadata.name for obj in cluster.dump()] == ["größe-\U0001f600"]
 
 
 def test_the_generation_stops_where_it_can_still_be_read(cluster):

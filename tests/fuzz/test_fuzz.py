@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from dra_core.model import frozen
-from dra_core.model.codec import CLASSES
+from dra_core.model.registry import BUILT_IN
 from tests.fuzz.targets import TARGETS, run
 from tools.fuzz import Tally, report
 
@@ -31,7 +31,10 @@ def test_only_documented_errors_come_out(target):
     for function in BOTH_WAYS[target].split():
         assert counts[function, "accepted"] and counts[function, "refused"]
     if target == "manifest":
-        assert {kind for kind, end in counts if end == "read"} == {*CLASSES, "Unstructured"}
+        assert {kind for kind, end in counts if end == "read"} == {
+            *(row.kind for row in BUILT_IN if row.typed),
+            "Unstructured",
+        }
 
 
 def test_another_error_is_caught_with_a_seed_that_replays_it(monkeypatch):

@@ -14,7 +14,7 @@ from dra_core.core.gates.history import HISTORY, NEWEST, OLDEST
 from dra_core.core.gates.table import EMBEDDED, ROWS
 from dra_core.model.codec import from_manifest, to_manifest
 from dra_core.model.frozen import FrozenDict
-from dra_core.model.kinds import KINDS
+from dra_core.model.registry import BUILT_IN
 from dra_core.model.struct import evolve
 from tests.support import gate_probes, gate_tables
 
@@ -41,7 +41,7 @@ def having(kind, *patterns):
         key, into = KEY if step == "*" else step, into or {}
         return {**into, key: put(into.get(key), rest) if rest else into.get(key, VALUES.get(key, "x"))}
 
-    head = {"apiVersion": KINDS[kind].newest(NEWEST), "kind": kind}
+    head = {"apiVersion": BUILT_IN[kind].newest(NEWEST), "kind": kind}
     return reduce(put, (pattern.replace("[]", ".[]").split(".") for pattern in patterns), head)
 
 

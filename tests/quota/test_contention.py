@@ -7,7 +7,7 @@ from threading import Barrier
 import pytest
 
 from dra_core import Cluster, Forbidden
-from dra_core.cluster import server
+from dra_core.cluster.api import server
 from dra_core.stores import MemoryStore, SqliteStore
 from tests.support.manifests import DEVICES, EXPLICIT, claim, device_class, pod, quota, settled, template, used
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dra_core import ApiError, Cluster, Snapshot, to_manifest
-from dra_core.cluster import ledger
+from dra_core.cluster.controllers import ledger
 from dra_core.core.quota.recount import recounted
 from dra_core.stores import MemoryStore, SqliteStore
 from tests.support import manifests as make

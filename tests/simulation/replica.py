@@ -3,7 +3,9 @@
 from functools import partial
 
 from dra_core import Conflict, Unavailable, Update
-from dra_core.controller.reconciler import Reconciler
+from dra_core.cluster.log import SPAN
+from dra_core.controller.cache import Cache
+from dra_core.controller.claims import claim_reconcilers
 
 KINDS = ("Pod", "PodGroup", "ResourceClaim", "ResourceClaimTemplate")
 
@@ -45,7 +47,7 @@ class Replica:
 
     def restart(self):
         self.due, self.failed, self.busy, self.cursors = {}, {}, set(), {}
-        self.reconciler = Reconciler(Network(self.world), self.world.cluster.gates, self.due.setdefault)
+        self.reconciler = Cache(Network(self.world), claim_reconcilers(self.world.cluster.gates), self.due.setdefault)
         for kind in KINDS:
             self.relist(kind)
 
@@ -56,13 +58,13 @@ class Replica:
         if world.fault("stale list", 0.3):
             revision = max(0, revision - world.random.randint(1, 10))
         self.cursors[kind] = revision
-        self.reconciler.observe(kind, Update(revision, world.history.at(revision, kind), complete=True))
+        self.reconciler.observe(kind, Update(revision * SPAN, world.history.at(revision, kind), complete=True))
 
     def receive(self, kind, most=None):
         for changes in self.world.history.commits[self.cursors[kind] :][:most]:
             self.cursors[kind] += 1
             if seen := {key: obj for key, obj in changes.items() if key[0] == kind}:
-                self.reconciler.observe(kind, Update(self.cursors[kind], seen))
+                self.reconciler.observe(kind, Update(self.cursors[kind] * SPAN, seen))
 
     def work(self):
         """One worker's turn. Others may be in the middle of theirs, on other keys."""

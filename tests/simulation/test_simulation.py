@@ -5,7 +5,7 @@ from importlib import import_module
 import pytest
 
 from dra_core import Action
-from dra_core.controller.agenda import Agenda
+from dra_core.index.index import Index
 from tests.simulation.world import run
 
 
@@ -35,7 +35,7 @@ SAFEGUARDS = {
         changing_names(),
         "two claims",
     ),
-    "the wake-ups": (Agenda, "_wake_users", lambda *_: None, "stale reservation|leaked claim"),
+    "the wake-ups": (Index, "claims_held_by", lambda *_: (), "stale reservation|leaked claim"),
 }
 
 

@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from dra_core.model.kinds import KINDS, url_path
+from dra_core.model.registry import BUILT_IN, url_path
 from tests.support.control_plane import HOST, ROOT, ControlPlane
 
 ANSWERS = Path(__file__).parents[1] / "gates" / "server-answers.json"
@@ -106,8 +106,8 @@ def probes(minor):
         "CronJob": {"spec": {"schedule": "0 0 * * *", "jobTemplate": {"spec": job}}},
     }
     for kind, body in bodies.items():
-        yield manifest(KINDS[kind].newest(minor), kind, body)
-    for version in KINDS["ResourceSlice"].served(minor):
+        yield manifest(BUILT_IN[kind].newest(minor), kind, body)
+    for version in BUILT_IN["ResourceSlice"].served(minor):
         older = version.endswith(("v1beta1", "v1alpha3"))
         device = {**DEVICE, "capacity": {"memory": "8Gi"}} if version.endswith("v1alpha3") else DEVICE
         spec = {
@@ -149,7 +149,7 @@ def ask_server(version, gates):
     answers = {}
     with ControlPlane(version, gates, ["--runtime-config=api/all=true"]) as plane:
         for probe in probes(int(version.split(".")[1])):
-            namespace = "default" if KINDS[probe["kind"]].namespaced else ""
+            namespace = "default" if BUILT_IN[probe["kind"]].namespaced else ""
             url = url_path(probe["apiVersion"], probe["kind"], namespace)
             code, reply = plane.request("POST", f"{url}?dryRun=All", probe)
             assert code == 201, (label(probe), reply)

@@ -28,7 +28,8 @@ from dra_core.testing import FaultyApi, WriteLog
 
 def results_follow_the_kind(cluster: Cluster, pod: Pod, manifest: dict[str, Any]) -> None:
     assert_type(cluster.get(Pod, "p"), Pod)
-    assert_type(cluster.list(Pod), list[Pod])
+    assert_type([*cluster.list(Pod)], list[Pod])
+    assert_type(cluster.list(Pod).revision, int)
     assert_type(cluster.create(pod), Pod)
     assert_type(cluster.update(pod), Pod)
     assert_type(cluster.patch(Pod, "p", {"metadata": {"labels": {"a": "b"}}}), Pod)

@@ -5,7 +5,7 @@ from typing import Any
 
 from dra_core.model.pod import PodSpec
 from dra_core.model.quantity import Quantity
-from dra_core.model.struct import Struct, wire_fields
+from dra_core.model.struct import Struct, identical, wire_fields
 
 # What the server takes a field of the spec to be when it is left out. We store no such default, so writing it out
 # later must not count as a change.
@@ -24,7 +24,7 @@ _TEXT_MAPS = frozenset({"annotations", "labels", "matchLabels", "nodeSelector", 
 
 def same(a: object, b: object) -> bool:
     """Whether two values mean the same: `1` is `1000m`, and a null or empty field is an absent one."""
-    return a is b or a == b or meaning(a) == meaning(b)
+    return identical(a, b) or identical(meaning(a), meaning(b))
 
 
 def meaning(value: Any, field: str = "") -> Any:
@@ -33,7 +33,7 @@ def meaning(value: Any, field: str = "") -> Any:
         cls: type = type(value)
         fields = {name: getattr(value, each.name) for name, each in wire_fields(cls).items()} | {**value.extra}
         if isinstance(value, PodSpec):
-            fields = {name: item for name, item in fields.items() if item != _SPEC_DEFAULTS.get(name)}
+            fields = {name: item for name, item in fields.items() if not identical(item, _SPEC_DEFAULTS.get(name))}
         value = fields
     if isinstance(value, dict):
         if field in _TEXT_MAPS:

@@ -45,6 +45,13 @@ QUALIFIED_NAME = Form(
 LABEL_VALUE = Form(
     re.compile(f"(?:{_WORD})?"), 63, "empty, or at most 63 letters, digits, '-', '_' and '.', alphanumeric at both ends"
 )
+NAME_FORMS = {
+    "subdomain": SUBDOMAIN,
+    "label": LABEL,
+    "service": Form(re.compile(f"(?=[a-z]){_LABEL}"), 63, f"{LABEL.rule}, and start with a letter"),
+    "segment": Form(re.compile(r"(?!\.\.?$)[^/%]+"), 2**20, "a segment of a URL: not '.' or '..', and no '/' or '%'"),
+}
+"""The rules that a kind's row can name for `metadata.name`."""
 
 
 def is_extended_resource(name: str) -> bool:

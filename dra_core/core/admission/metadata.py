@@ -19,15 +19,14 @@ _STANDARD_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
 _MAX_ANNOTATION_BYTES = 256 * 1024
 
 
-def check_name(meta: ObjectMeta, form: Form | None) -> Causes:
-    """`form` is None for kinds whose names we have no rule for."""
+def check_name(meta: ObjectMeta, form: Form) -> Causes:
     if not meta.name:
         yield required("metadata.name", "name or generateName is required")
-    elif form and not form.fits(meta.name):
+    elif not form.fits(meta.name):
         yield form.fault("metadata.name", meta.name)
-    if form and meta.generate_name:
+    if meta.generate_name:
         yield from check_prefix(meta.generate_name, form)
-    if form and meta.namespace and not LABEL.fits(meta.namespace):
+    if meta.namespace and not LABEL.fits(meta.namespace):
         yield LABEL.fault("metadata.namespace", meta.namespace)
 
 
@@ -50,16 +49,17 @@ def for_subresource(sent: ObjectMeta, stored: ObjectMeta) -> ObjectMeta:
     return evolve(stored, generate_name=prefix, deletion_grace_period_seconds=period)
 
 
-def check_metadata(meta: ObjectMeta, old: ObjectMeta | None) -> Causes:
-    """Everything but the name. Parts that are the stored ones are not checked again."""
-    if meta.labels and (old is None or meta.labels is not old.labels):
-        yield from check_labels(meta, "metadata")
-    if meta.annotations and (old is None or meta.annotations is not old.annotations):
+def check_metadata(meta: ObjectMeta, old: ObjectMeta | None, *, built_in: bool) -> Causes:
+    """Everything but the name. What is stored is not checked again, so a loaded object with faults can be updated."""
+    if meta.labels and (old is None or meta.labels != old.labels):
+        new = {key: value for key, value in meta.labels.items() if old.labels.get(key) != value} if old else meta.labels
+        yield from check_labels(evolve(meta, labels=new) if old else meta, "metadata")
+    if meta.annotations and (old is None or meta.annotations != old.annotations):
         yield from check_annotations(meta, "metadata")
-    if meta.owner_references and (old is None or meta.owner_references is not old.owner_references):
+    if meta.owner_references and (old is None or meta.owner_references != old.owner_references):
         yield from _check_owners(meta)
-    if meta.finalizers and (old is None or meta.finalizers is not old.finalizers):
-        yield from _check_finalizers(meta, old)
+    if meta.finalizers and (old is None or meta.finalizers != old.finalizers):
+        yield from _check_finalizers(meta, old, built_in)
     if old is None:
         if (meta.generation or 0) < 0:
             yield invalid("metadata.generation", meta.generation, "must be greater than or equal to 0")
@@ -107,12 +107,12 @@ def _check_owners(meta: ObjectMeta) -> Causes:
         yield invalid(path, controllers, "only one reference can have controller set to true")
 
 
-def _check_finalizers(meta: ObjectMeta, old: ObjectMeta | None) -> Causes:
+def _check_finalizers(meta: ObjectMeta, old: ObjectMeta | None, built_in: bool) -> Causes:
     path = "metadata.finalizers"
     for i, name in enumerate(meta.finalizers):
         if not QUALIFIED_NAME.fits(name):
             yield QUALIFIED_NAME.fault(path, name)
-        if "/" not in name and name not in _STANDARD_FINALIZERS:
+        if built_in and "/" not in name and name not in _STANDARD_FINALIZERS:
             yield invalid(f"{path}[{i}]", name, "must be a standard finalizer, or have a domain and a '/' in front")
     if "orphan" in meta.finalizers and "foregroundDeletion" in meta.finalizers:
         yield invalid(path, "orphan", "cannot be set together with foregroundDeletion")

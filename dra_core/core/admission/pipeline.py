@@ -1,49 +1,43 @@
 """The steps that every create and update goes through, in the server's order."""
 
+from functools import lru_cache
 from typing import Any
 
-from dra_core.core.admission.claims import ClaimStrategy, DeviceClassStrategy, TemplateStrategy
-from dra_core.core.admission.fields import LABEL, SUBDOMAIN
-from dra_core.core.admission.groups import PodGroupStrategy, WorkloadStrategy
+from dra_core.core.admission.fields import NAME_FORMS
 from dra_core.core.admission.metadata import check_metadata, check_name, check_prefix, check_prefix_in_url
-from dra_core.core.admission.pod.strategy import PodStrategy
-from dra_core.core.admission.quota import ResourceQuotaStrategy
-from dra_core.core.admission.strategy import CarriedStrategy, Strategy
+from dra_core.core.admission.strategy import Strategy
 from dra_core.core.gates.drop import drop_disabled_fields
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View
 from dra_core.errors import Conflict, Invalid, NotFound
-from dra_core.model.kinds import kind_info
+from dra_core.model.kinds import KindInfo, named_in
 from dra_core.model.meta import Object, with_metadata
+from dra_core.model.registry import BUILT_IN
 
-_STRATEGIES: dict[str, Strategy[Any]] = {
-    "Pod": PodStrategy(),
-    "ResourceClaim": ClaimStrategy(),
-    "ResourceClaimTemplate": TemplateStrategy(),
-    "DeviceClass": DeviceClassStrategy(),
-    "PodGroup": PodGroupStrategy(),
-    "Workload": WorkloadStrategy(),
-    "ResourceQuota": ResourceQuotaStrategy(),
-}
-_CARRIED = CarriedStrategy()
-_NAME_FORMS = dict.fromkeys(_STRATEGIES, SUBDOMAIN) | {"Namespace": LABEL}
 _PREFIX_CHECKED_ON_UPDATE = ("Pod", "ResourceClaim", "ResourceClaimTemplate", "DeviceClass")
 
 
-def require_served(kind: str, subresource: str, gates: FeatureGates) -> None:
-    if not _STRATEGIES.get(kind, _CARRIED).serves(subresource, gates):
+@lru_cache(maxsize=512)
+def strategy_of(info: KindInfo) -> Strategy[Any]:
+    make = named_in("core", info.strategy)
+    strategy: Strategy[Any] = make() if info.definition is None else make(info.definition)
+    return strategy
+
+
+def require_served(info: KindInfo, subresource: str, gates: FeatureGates) -> None:
+    if subresource not in info.subresources or not strategy_of(info).serves(subresource, gates):
         raise NotFound("the server could not find the requested resource")
 
 
 def admit(
-    kind: str, new: Object, old: Object | None, subresource: str | None, view: View, gates: FeatureGates
+    info: KindInfo, new: Object, old: Object | None, subresource: str | None, view: View, gates: FeatureGates
 ) -> Object:
     """The object as the server would store it. `old` is None on create.
 
     Raises:
         Invalid: With every field at fault.
     """
-    strategy: Strategy[Object] = _STRATEGIES.get(kind, _CARRIED)
+    strategy: Strategy[Object] = strategy_of(info)
     if old is not None and new.metadata is not old.metadata:
         new = _with_server_fields(new, old)
     if len(owners := new.metadata.owner_references) > 1 and len(set(owners)) < len(owners):
@@ -52,18 +46,14 @@ def admit(
     new = drop_disabled_fields(new, gates, old, subresource=subresource).object
     new = strategy.derive(new, old, subresource, gates)
 
-    meta, form = new.metadata, _NAME_FORMS.get(kind)
+    meta, form = new.metadata, NAME_FORMS[info.name_form]
     causes = list(check_name(meta, form)) if old is None else []
-    if form and (old is None or meta is not old.metadata):
-        causes += check_metadata(meta, old.metadata if old else None)
+    if old is None or meta is not old.metadata:
+        causes += check_metadata(meta, old.metadata if old else None, built_in=info.name in BUILT_IN)
     causes += strategy.validate(new, old, subresource, view, gates)
-    if (
-        form
-        and (prefix := meta.generate_name)
-        and (not causes if old is None else prefix != old.metadata.generate_name)
-    ):
+    if (prefix := meta.generate_name) and (not causes if old is None else prefix != old.metadata.generate_name):
         causes += check_prefix_in_url(prefix)
-        if old is not None and subresource != "status" and kind in _PREFIX_CHECKED_ON_UPDATE:
+        if old is not None and subresource != "status" and info.name in _PREFIX_CHECKED_ON_UPDATE:
             causes += check_prefix(prefix, form)
     if causes:
         raise Invalid.of(new.kind, meta.name, causes)
@@ -87,7 +77,7 @@ def _with_server_fields(new: Object, old: Object) -> Object:
     )
 
 
-def check_preconditions(stored: Object, uid: str | None, version: str | None) -> None:
+def check_preconditions(stored: Object, uid: str | None, version: str | None, info: KindInfo | None = None) -> None:
     """Raises `Conflict` unless the stored object has the UID and the resourceVersion that are given."""
     meta = stored.metadata
     if uid and uid != meta.uid:
@@ -96,6 +86,6 @@ def check_preconditions(stored: Object, uid: str | None, version: str | None) ->
         cause = "the object has been modified; please apply your changes to the latest version and try again"
     else:
         return
-    info = kind_info(stored.key[0])
+    info = info or BUILT_IN[stored.key[0]]
     message = f'Operation cannot be fulfilled on {info.resource} "{meta.name}": {cause}'
     raise Conflict(message, kind=info.plural, name=meta.name)

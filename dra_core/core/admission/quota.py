@@ -33,9 +33,6 @@ _EXPRESSIONS = "spec.scopeSelector.matchExpressions"
 class ResourceQuotaStrategy(Strategy[ResourceQuota]):
     """The main resource writes the spec, and `status` the status."""
 
-    def serves(self, subresource: str, gates: FeatureGates) -> bool:
-        return subresource == "status"
-
     def default(self, new: ResourceQuota, old: ResourceQuota | None, gates: FeatureGates) -> ResourceQuota:
         spec, status = new.spec, new.status
         if (hard := rounded(spec.hard)) is not spec.hard:

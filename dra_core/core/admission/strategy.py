@@ -2,12 +2,13 @@
 
 from typing import Any, Generic, TypeVar
 
+from dra_core.core.admission.compare import same
 from dra_core.core.admission.fields import Causes
 from dra_core.core.admission.metadata import for_subresource
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View
 from dra_core.model.frozen import FrozenDict
-from dra_core.model.meta import Object
+from dra_core.model.meta import Object, with_metadata
 from dra_core.model.struct import blank, evolve
 
 T = TypeVar("T", bound=Object)
@@ -21,7 +22,8 @@ class Strategy(Generic[T]):
     """
 
     def serves(self, subresource: str, gates: FeatureGates) -> bool:
-        return False
+        """Whether a write can go to a subresource that the kind's row lists."""
+        return subresource == "status"
 
     def default(self, new: T, old: T | None, gates: FeatureGates) -> T:
         """Fills in defaults. `old` is the stored object, None on create."""
@@ -43,9 +45,6 @@ class Strategy(Generic[T]):
 class StatusStrategy(Strategy[T]):
     """For a kind whose status is written through the `status` subresource alone, which writes nothing else."""
 
-    def serves(self, subresource: str, gates: FeatureGates) -> bool:
-        return subresource == "status"
-
     def reset(self, new: Any, old: Any, subresource: str | None, gates: FeatureGates) -> T:
         if subresource:
             if new.metadata is not old.metadata or new.spec is not old.spec or new.extra is not old.extra:
@@ -58,10 +57,35 @@ class StatusStrategy(Strategy[T]):
 class CarriedStrategy(Strategy[Any]):
     """For a kind that we have no rules for. It is stored as it is sent, and a status write takes only the status."""
 
-    def serves(self, subresource: str, gates: FeatureGates) -> bool:
-        return subresource == "status"
-
     def reset(self, new: Any, old: Any, subresource: str | None, gates: FeatureGates) -> Any:
         if not subresource:
             return new
         return evolve(old, extra=FrozenDict({**old.extra, "status": new.extra.get("status", FrozenDict())}))
+
+
+class SeparateStatusStrategy(CarriedStrategy):
+    """For a carried kind whose status is written through the `status` subresource alone."""
+
+    def reset(self, new: Any, old: Any, subresource: str | None, gates: FeatureGates) -> Any:
+        if subresource:
+            return super().reset(new, old, subresource, gates)
+        kept = {"status": old.extra["status"]} if old and "status" in old.extra else {}
+        if new.extra.get("status") is kept.get("status"):
+            return new
+        return evolve(new, extra=FrozenDict({key: item for key, item in new.extra.items() if key != "status"} | kept))
+
+
+class NodeStrategy(SeparateStatusStrategy):
+    """A node registers with its status."""
+
+    def reset(self, new: Any, old: Any, subresource: str | None, gates: FeatureGates) -> Any:
+        return new if old is None else super().reset(new, old, subresource, gates)
+
+
+class GenerationStrategy(SeparateStatusStrategy):
+    """For one whose `metadata.generation` also counts the changes of its spec."""
+
+    def derive(self, new: Any, old: Any, subresource: str | None, gates: FeatureGates) -> Any:
+        if old is not None and same(new.extra.get("spec"), old.extra.get("spec")):
+            return new
+        return with_metadata(new, generation=1 if old is None else old.metadata.next_generation)

@@ -15,9 +15,9 @@ from dra_core.model.claim import DeviceAsk, DeviceClaim, DeviceClass, DeviceRequ
 from dra_core.model.clock import to_seconds
 from dra_core.model.codec import ObjectLike, expect
 from dra_core.model.frozen import FrozenDict
-from dra_core.model.kinds import KINDS
 from dra_core.model.meta import ObjectMeta, OwnerReference
 from dra_core.model.pod import ExtendedResourceClaimStatus, Pod
+from dra_core.model.registry import BUILT_IN
 
 _MAX_COUNT = 2**63 - 1
 
@@ -65,7 +65,7 @@ def extended_resource_claim(
     if not requests:
         return None
     spec = ResourceClaimSpec(DeviceClaim(tuple(sorted(requests, key=lambda request: request.name))))
-    claim = ResourceClaim(KINDS["ResourceClaim"].newest(gates.minor), _metadata(asker, gates), spec)
+    claim = ResourceClaim(BUILT_IN["ResourceClaim"].newest(gates.minor), _metadata(asker, gates), spec)
     return claim, ExtendedResourceClaimStatus(tuple(mappings))
 
 

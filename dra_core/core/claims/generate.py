@@ -19,9 +19,9 @@ from dra_core.core.view import View, find
 from dra_core.model.claim import CLASSIC_VERSIONS, ResourceClaim, ResourceClaimTemplate
 from dra_core.model.frozen import NO_MAP, FrozenDict
 from dra_core.model.group import PodGroup
-from dra_core.model.kinds import KINDS
 from dra_core.model.meta import ObjectMeta, OwnerReference
 from dra_core.model.pod import Entry, EntryStatus, Pod
+from dra_core.model.registry import BUILT_IN
 from dra_core.model.struct import evolve, make
 
 _LAST_TO_ADOPT_FIXED_NAMES = 31
@@ -79,7 +79,7 @@ def _missing(owner: Owner, view: View, gates: FeatureGates) -> list[_Missing]:
             namespace = owner.key[1]
             claim = find(view, ResourceClaim, name, namespace)
             if claim is None:
-                gone = Gone(KINDS["ResourceClaim"].newest(gates.minor), ("ResourceClaim", namespace, name))
+                gone = Gone(BUILT_IN["ResourceClaim"].newest(gates.minor), ("ResourceClaim", namespace, name))
                 missing.append(_Missing(entry, (gone,)))
             elif not may_use(owner, claim, gates):
                 missing.append(_Missing(entry, ()))
@@ -150,7 +150,7 @@ def _lacking_gate(template: ResourceClaimTemplate, gates: FeatureGates) -> str |
 
 def _claim_version(template: ResourceClaimTemplate, gates: FeatureGates) -> str:
     """The release's newest version, unless there is no way from the template's version to that."""
-    newest = KINDS["ResourceClaim"].newest(gates.minor)
+    newest = BUILT_IN["ResourceClaim"].newest(gates.minor)
     return template.api_version if template.api_version in CLASSIC_VERSIONS or newest in CLASSIC_VERSIONS else newest
 
 
@@ -158,7 +158,7 @@ def controller_reference(owner: Owner, gates: FeatureGates) -> OwnerReference:
     is_pod = isinstance(owner, Pod)
     return make(
         OwnerReference,
-        api_version="v1" if is_pod else KINDS["PodGroup"].newest(gates.minor),
+        api_version="v1" if is_pod else BUILT_IN["PodGroup"].newest(gates.minor),
         kind=owner.kind,
         name=owner.metadata.name,
         uid=owner.metadata.uid,

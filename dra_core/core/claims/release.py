@@ -11,8 +11,8 @@ from dra_core.core.plan import NOTHING, Action, Blocked, Condition, Delete, Gone
 from dra_core.core.view import View, find
 from dra_core.model.claim import Consumer, ResourceClaim
 from dra_core.model.frozen import NO_ITEMS
-from dra_core.model.kinds import KINDS
 from dra_core.model.pod import Pod
+from dra_core.model.registry import BUILT_IN
 from dra_core.model.struct import evolve
 
 
@@ -56,7 +56,9 @@ def _sort_consumers(
         holder = view.get(kind, consumer.name, namespace)
         if holder is None or holder.metadata.uid != consumer.uid:
             if SUBDOMAIN.fits(consumer.name):  # No object has any other name, and a GET of `a/exec` is not harmless.
-                conditions.append(Gone(KINDS[kind].newest(gates.minor), (kind, namespace, consumer.name), consumer.uid))
+                conditions.append(
+                    Gone(BUILT_IN[kind].newest(gates.minor), (kind, namespace, consumer.name), consumer.uid)
+                )
             stale.append(consumer)
         elif isinstance(holder, Pod) and is_done(holder):
             stale.append(consumer)

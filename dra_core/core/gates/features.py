@@ -9,9 +9,8 @@ from typing import Any, NamedTuple, final
 import attrs
 
 from dra_core.core.gates.history import HISTORY, NEWEST, OLDEST, REQUIRES, REQUIRES_SINCE
-from dra_core.errors import DraWarning, GateError
+from dra_core.errors import DraWarning, GateError, near_miss
 from dra_core.model.frozen import FrozenDict, describe
-from dra_core.model.spelling import near_miss
 
 _WHOLE_STAGES = {"AllAlpha": "alpha", "AllBeta": "beta"}
 _TRUE, _FALSE = ("1", "t", "T", "true", "True", "TRUE"), ("0", "f", "F", "false", "False", "FALSE")

@@ -1,6 +1,7 @@
 """Quota admission. Upstream: `CheckRequest` of the ResourceQuota admission plugin."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from itertools import groupby
 
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.quota.names import COUNT_NAMES, CPU_AND_MEMORY_NAMES, tracks
@@ -14,11 +15,11 @@ from dra_core.model.claim import ResourceClaim
 from dra_core.model.clock import Instant
 from dra_core.model.codec import ObjectLike, expect, from_manifest
 from dra_core.model.frozen import FrozenDict
-from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Object
 from dra_core.model.pod import Pod, PodStatus, ResourceList, Resources
 from dra_core.model.quantity import Quantity, as_stored
 from dra_core.model.quota import ResourceQuota
+from dra_core.model.registry import BUILT_IN
 from dra_core.model.struct import blank, evolve
 
 _ZERO = Quantity(0)
@@ -65,13 +66,22 @@ def charge_quotas(
     verdict, quotas = _judge(new, old and defaulted(old, gates), view, gates, seconds(now))
     if verdict.message is not None:
         raise Forbidden(verdict.message, kind=new.kind, name=new.metadata.name)
-    charged = []
+    charged, by_quota = [], {name: list(lines) for name, lines in groupby(verdict.lines, lambda line: line.quota)}
     for quota in quotas:
-        lines = [line for line in verdict.lines if line.quota == quota.metadata.name]
-        if lines:
+        if lines := by_quota.get(quota.metadata.name):
             used = {**quota.status.used, **{line.name: as_stored(line.used + line.requested) for line in lines}}
             charged.append(evolve(quota, status=evolve(quota.status, used=FrozenDict(used))))
     return tuple(charged)
+
+
+def refusal_class(obj: Object, view: View, gates: FeatureGates, now: float) -> Hashable:
+    """A value that two new objects share only if any quotas would give them the same verdict."""
+    obj = defaulted(obj, gates)
+    usage = frozenset(usage_of(obj, view, gates, now, stored=bool(obj.metadata.resource_version)).items())
+    if not isinstance(obj, Pod):
+        return usage
+    unspecified = tuple(_unspecified(obj, dict.fromkeys(CPU_AND_MEMORY_NAMES, _ZERO), gates))
+    return usage, unspecified, obj.spec.priority_class_name, obj.spec.affinity, obj.spec.active_deadline_seconds is None
 
 
 def _as_created(obj: Object) -> Object:
@@ -119,7 +129,7 @@ def _judge(
     every_line = tuple(line for of_quota in lines for line in of_quota)
     for quota, reason in _refusals(new, quotas, lines, view, gates):
         name = new.metadata.name or new.metadata.generate_name
-        message = f'{KINDS[new.kind].resource} "{name}" is forbidden: {reason}'
+        message = f'{BUILT_IN[new.kind].resource} "{name}" is forbidden: {reason}'
         return QuotaVerdict(every_line, message, quota.metadata.name), quotas
     return QuotaVerdict(every_line), quotas
 

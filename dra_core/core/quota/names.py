@@ -7,17 +7,17 @@ from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View, find, find_all
 from dra_core.model.claim import DeviceClass, ResourceClaim, ResourceClaimTemplate
 from dra_core.model.group import PodGroup, Workload
-from dra_core.model.kinds import KINDS
 from dra_core.model.meta import Object
 from dra_core.model.pod import Pod
 from dra_core.model.quota import ResourceQuota
+from dra_core.model.registry import BUILT_IN
 
 DEVICES_SUFFIX = ".deviceclass.resource.k8s.io/devices"
 IMPLICIT_PREFIX = "deviceclass.resource.kubernetes.io/"
 """With a class's name, the extended resource that every DeviceClass provides."""
 
 COUNT_NAMES: dict[type[Object], str] = {
-    cls: f"count/{KINDS[cls.__name__].resource}"
+    cls: f"count/{BUILT_IN[cls.__name__].resource}"
     for cls in (Pod, ResourceClaim, ResourceClaimTemplate, ResourceQuota, PodGroup, Workload)
 }
 """The kinds that quota sees, and the name under which each is counted."""

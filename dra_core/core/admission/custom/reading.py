@@ -16,6 +16,7 @@ from dra_core.core.admission.custom.structure import check_schema
 from dra_core.core.admission.custom.values import Place, check_value
 from dra_core.errors import ManifestError
 from dra_core.model.frozen import NO_MAP, FrozenDict, JsonMap, dig
+from dra_core.model.kinds import KindInfo, Served
 from dra_core.model.meta import Object
 
 
@@ -125,3 +126,15 @@ def read_definition(crd: Object) -> Definition | None:
         return None
     namespaced = spec.get("scope") != "Cluster"
     return Definition(names["kind"], spec["group"], names["plural"], namespaced, names.get("shortNames", ()), versions)
+
+
+def row_of(crd: Object) -> KindInfo | None:
+    """The registry's row for the kind that a definition defines, if it defines one."""
+    if (found := read_definition(crd)) is None:
+        return None
+    kind, group, plural, namespaced, short_names, versions = found
+    subresources = ("status",) if any(version.has_status for version in versions.values()) else ()
+    strategy, served = "admission.custom.resource:custom_strategy", tuple(map(Served, versions))
+    return KindInfo(
+        kind, group, plural, namespaced, served, subresources, short_names, strategy=strategy, definition=crd
+    )

@@ -73,7 +73,7 @@ def _check_the_rest(spec: PodSpec, stored: PodSpec, resizes: bool) -> Causes:
     )
     if not same(undone, stored):
         now, then = meaning(undone) or {}, meaning(stored) or {}
-        changed = sorted(field for field in now.keys() | then.keys() if now.get(field) != then.get(field))
+        changed = sorted(field for field in now.keys() | then.keys() if not same(now.get(field), then.get(field)))
         yield forbidden("spec", f"{_MUTABLE}, but this one changes {', '.join(changed)}")
     elif resizes and any(container.resources.claims for container in stored.containers):
         yield forbidden("spec", "with InPlacePodVerticalScaling on, a container's resources.claims freeze the spec")

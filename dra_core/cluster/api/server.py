@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from hashlib import blake2b
 from typing import Any
 
+from dra_core.cluster.controllers.garbage import DeletedOwners
 from dra_core.cluster.state import State
 from dra_core.core.admission.deletion import after_delete, is_finalized
 from dra_core.core.admission.fields import invalid
@@ -13,22 +14,27 @@ from dra_core.core.claims.names import candidate_names
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.plan import Action, Create, Patch, Plan
 from dra_core.core.quota.check import charge_quotas
+from dra_core.core.quota.usage import usage_of
 from dra_core.errors import AlreadyExists, ApiError, BadRequest, Invalid, NotFound
 from dra_core.model.claim import CLASSIC_VERSIONS
 from dra_core.model.clock import Instant, Timestamp, format_time, to_seconds
-from dra_core.model.codec import CLASSES, from_manifest, to_manifest
 from dra_core.model.frozen import describe
-from dra_core.model.kinds import kind_info
 from dra_core.model.meta import Key, Object, describe_key, with_metadata
-from dra_core.model.patch import merge
+from dra_core.model.native import native
+from dra_core.model.patch import patched
 from dra_core.model.pod import Pod
-from dra_core.model.struct import evolve
+from dra_core.model.struct import evolve, identical
+
+_EPOCH = format_time(0)
 
 
 class Server:
-    def __init__(self, state: State, gates: FeatureGates, clock: Callable[[], Instant]) -> None:
+    def __init__(
+        self, state: State, gates: FeatureGates, clock: Callable[[], Instant], forked: "Server | None" = None
+    ) -> None:
         self.state, self.index, self.gates, self.clock = state, state.index, gates, clock
-        self._stamp = (0.0, format_time(0))
+        self.owners: DeletedOwners = DeletedOwners(state, forked.owners if forked else None)
+        self._stamp = (0.0, _EPOCH)
 
     def now(self) -> float:
         return to_seconds(self.clock())
@@ -40,39 +46,51 @@ class Server:
             self._stamp = second, format_time(second)
         return self._stamp[1]
 
+    def key(self, kind: str | type[Object], name: str, namespace: str) -> Key:
+        """The key that a caller means. An object stays where it was stored while its kind's scope was not known."""
+        registry = self.index.registry
+        kind = registry.find(kind).name
+        key = kind, registry.scope(kind, namespace), name
+        if self.index.at(key) is None:
+            for other in (namespace, "") if key[1] == "default" or kind not in registry else (namespace,):
+                if self.index.at((kind, other, name)) is not None:
+                    return kind, other, name
+        return key
+
     def get(self, key: Key) -> Object:
         obj = self.index.at(key)
         if obj is None:
-            info = kind_info(key[0])
+            info = self.index.registry[key[0]]
             raise NotFound(f'{info.resource} "{key[2]}" not found', kind=info.plural, name=key[2])
         return obj
 
     def create(self, obj: Object) -> Object:
         key = kind, namespace, name = self.named(obj)
+        info = self.index.registry[kind]
         obj = with_metadata(
             obj,
             name=name,
             namespace=namespace,
             uid=self.new_uid(key),
-            resource_version=self.state.next_version,
+            resource_version=self.state.version_for(key),
             generation=obj.metadata.generation or None,
             creation_timestamp=self.timestamp(),
             deletion_timestamp=None,
             deletion_grace_period_seconds=None,
         )
-        obj = admit(kind, obj, None, None, self.index, self.gates)
+        obj = admit(info, obj, None, None, self.index, self.gates)
         quotas = self._charged(key, obj, None, None)
         if self.index.at(key) is not None:
-            info = kind_info(kind)
             raise AlreadyExists(f'{info.resource} "{name}" already exists', kind=info.plural, name=name)
+        self._put(key, None, obj)
         for quota in quotas:
             self.store(quota.key, quota)
-        self.state.put(key, obj)
         return obj
 
     def named(self, obj: Object) -> Key:
         """The key of a new object, with a name made from its `generateName` if it has none."""
-        key = kind, namespace, name = obj.key
+        kind, namespace, name = obj.key
+        key = kind, (namespace := self.index.registry.scope(kind, namespace)), name
         if not (kind.isascii() and namespace.isascii() and name and name.isascii()):
             _require_unicode(obj)
         if name or not (prefix := obj.metadata.generate_name):
@@ -86,15 +104,16 @@ class Server:
         while True:
             digits = blake2b(digits.encode(errors="replace"), digest_size=16).hexdigest()
             uid = f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:]}"
-            if not self.index.dependents(uid) and not self.index.claims_held_by(uid):
+            if not self.index.is_owner(uid) and not self.index.is_consumer(uid):
                 return uid
 
     def update(self, key: Key, obj: Object, subresource: str | None) -> Object:
         if subresource:
-            require_served(key[0], subresource, self.gates)
+            require_served(self.index.registry[key[0]], subresource, self.gates)
         old = self.get(key)
-        check_preconditions(old, obj.metadata.uid, obj.metadata.resource_version)
-        if obj.api_version == old.api_version or key[0] not in CLASSES:
+        info = self.index.registry[key[0]]
+        check_preconditions(old, obj.metadata.uid, obj.metadata.resource_version, info)
+        if obj.api_version == old.api_version or not info.typed:
             return self.replace(key, obj, old, subresource)
         if (obj.api_version in CLASSIC_VERSIONS) != (old.api_version in CLASSIC_VERSIONS):
             raise BadRequest(f"{describe_key(key)} is {old.api_version}, which has no equivalent in {obj.api_version}")
@@ -104,32 +123,29 @@ class Server:
 
     def patch(self, key: Key, patch: Mapping[str, Any], subresource: str | None) -> Object:
         if subresource:
-            require_served(key[0], subresource, self.gates)
-        obj = from_manifest(merge(to_manifest(self.get(key)), patch))
-        if obj.key != key:
-            raise BadRequest(f"a patch cannot turn {describe_key(key)} into {describe_key(obj.key)}")
-        return self.update(key, obj, subresource)
+            require_served(self.index.registry[key[0]], subresource, self.gates)
+        return self.update(key, patched(self.get(key), patch), subresource)
 
     def replace(self, key: Key, obj: Object, old: Object, subresource: str | None) -> Object:
         """An update whose preconditions are known to hold. One that changes nothing writes nothing."""
-        obj = admit(key[0], obj, old, subresource, self.index, self.gates)
+        obj = admit(self.index.registry[key[0]], obj, old, subresource, self.index, self.gates)
         for quota in self._charged(key, obj, old, subresource):
             self.store(quota.key, quota)
-        if obj == old:
+        if identical(obj, old):
             return old
         if is_finalized(obj):
-            self.state.put(key, None)
+            self._put(key, old, None)
             return obj
         return self.store(key, obj)
 
     def delete(self, key: Key, grace: int | None, uid: str | None = None, version: str | None = None) -> Object | None:
-        if grace is not None and not (type(grace) is int and -(2**63) <= grace < 2**63):
+        if (grace := native(grace)) is not None and not (type(grace) is int and -(2**63) <= grace < 2**63):
             raise BadRequest(f"grace_period_seconds: expected an integer of at most 64 bits, got {describe(grace)}")
         old = self.get(key)
-        check_preconditions(old, uid, version)
+        check_preconditions(old, uid, version, self.index.registry[key[0]])
         left = after_delete(old, grace, self.now(), self.gates)
         if left is None:
-            self.state.put(key, None)
+            self._put(key, old, None)
         return left if left is None or left is old else self.store(key, left)
 
     def bind(self, key: Key, node: str) -> Pod:
@@ -142,30 +158,47 @@ class Server:
 
     def carry_out(self, plan: Plan) -> tuple[Action, ApiError] | None:
         """Applies a plan made in this transaction, whose conditions therefore hold. Returns the refusal, if any."""
+        sent: dict[Key, Object] = {}
         for action in plan.actions:
+            obj = action.object
+            key = obj.key
             try:
+                if isinstance(action, Patch) and action.subresource:
+                    require_served(self.index.registry[key[0]], action.subresource, self.gates)
                 if isinstance(action, Create):
-                    self.create(action.object)
-                elif isinstance(action, Patch):
-                    key = action.object.key
-                    self.replace(key, action.object, self.get(key), action.subresource)
+                    self.create(obj)
+                elif not isinstance(action, Patch):
+                    self.delete(key, None, obj.metadata.uid)
+                elif action.before is (stored := self.get(key)) or action.before is sent.get(key):
+                    self.replace(key, obj, stored, action.subresource)  # The same result, without a trip through JSON.
                 else:
-                    self.delete(action.object.key, None)
+                    version = stored.metadata.resource_version if key in sent else None
+                    self.patch(key, action.request(version).body, action.subresource)
             except ApiError as error:
                 return action, error
+            sent[key] = obj
         return None
 
     def store(self, key: Key, obj: Object) -> Object:
-        """Puts an object as it is, under the version of this commit."""
-        if obj.metadata.resource_version is not self.state.next_version:
-            obj = with_metadata(obj, resource_version=self.state.next_version)
-        self.state.put(key, obj)
+        """Puts an object as it is, under its version in this commit."""
+        if obj.metadata.resource_version != (version := self.state.version_for(key)):
+            obj = with_metadata(obj, resource_version=version)
+        self._put(key, self.index.at(key), obj)
         return obj
 
+    def _put(self, key: Key, old: Object | None, new: Object | None) -> None:
+        self.state.put(key, new)
+        self.owners.record(key, old, new)
+
     def _charged(self, key: Key, new: Object, old: Object | None, subresource: str | None) -> tuple[Object, ...]:
-        if not self.index.list("ResourceQuota", key[1]):
+        index, gates = self.index, self.gates
+        if not index.has("ResourceQuota", key[1]):
             return ()
-        return charge_quotas(new, old, subresource, self.index, self.gates, self.now())
+        if key[0] not in ("Pod", "ResourceClaim"):  # It is only counted, so the quotas need no scan to tell.
+            names = usage_of(new, index, gates, None, stored=False)
+            if not any(index.is_limited(key[1], name) for name in names):
+                return ()
+        return charge_quotas(new, old, subresource, index, gates, self.now())
 
 
 def _require_unicode(obj: Object) -> None:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from dra_core.cluster.server import Server
+from dra_core.cluster.api.server import Server
 from dra_core.core.admission.fields import required
 from dra_core.core.claims.reserve import consumer_kind
 from dra_core.errors import Invalid
 from dra_core.model.claim import ResourceClaim
 from dra_core.model.codec import ObjectLike, from_manifest
-from dra_core.model.kinds import qualified_kind, scope
 from dra_core.model.meta import Key, Object, with_metadata
+from dra_core.model.registry import qualified_kind
 from dra_core.model.struct import evolve
 
 
@@ -26,13 +26,15 @@ def objects_in(dump: ObjectLike | Iterable[ObjectLike]) -> list[Object]:
 def load(server: Server, objects: Sequence[Object]) -> None:
     """Stores objects without admission. Of two with one key the later counts, and either replaces a stored one."""
     keys: dict[Key, None] = {}
-    for obj in objects:
+    for obj in sorted(
+        objects, key=lambda obj: obj.kind != "CustomResourceDefinition"
+    ):  # They give the scope of others.
         key = _, namespace, name = server.named(obj)
         if not name:
             raise Invalid.of(obj.kind, "", [required("metadata.name", "name or generateName is required")])
         stored = server.index.at(key)
         uid = obj.metadata.uid or (stored.metadata.uid if stored else server.new_uid(key))
-        version = server.state.next_version
+        version = server.state.version_for(key)
         server.store(key, with_metadata(obj, name=name, namespace=namespace, uid=uid, resource_version=version))
         keys[key] = None
     for key in keys:
@@ -45,7 +47,7 @@ def _linked(obj: Object, server: Server) -> Object:
     """People strip the UIDs from a dump that they share, in references too. Those are found by name, or made up."""
 
     def uid_of(kind: str, name: str) -> str:
-        found = server.index.get(kind, name, scope(kind, obj.key[1]))
+        found = server.index.at((kind, server.index.registry.scope(kind, obj.key[1]), name))
         return found.metadata.uid if found else server.new_uid((kind, obj.key[1], name))
 
     owners = obj.metadata.owner_references

@@ -1,0 +1,1 @@
+"""The controllers that `settle` runs beside the claim controller."""

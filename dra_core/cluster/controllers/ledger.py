@@ -1,0 +1,202 @@
+"""Running quota totals, so that a recount costs as much as what changed since the last one."""
+
+from collections.abc import Iterable
+from copy import copy
+from functools import lru_cache
+from math import inf
+from typing import cast
+
+from dra_core.core.gates.features import FeatureGates
+from dra_core.core.quota.claim_usage import claimed_owner, extended_claims
+from dra_core.core.quota.names import IMPLICIT_PREFIX, claims_use_extended_names
+from dra_core.core.quota.pod_usage import end_of_grace
+from dra_core.core.quota.recount import counted_kinds, counted_names, with_status
+from dra_core.core.quota.scopes import in_scope
+from dra_core.core.quota.usage import defaulted, usage_of
+from dra_core.index.index import Index
+from dra_core.index.maps import Links, Nest, Ordered, Table
+from dra_core.model.claim import DeviceClass
+from dra_core.model.meta import Key, Object
+from dra_core.model.pod import Pod
+from dra_core.model.quantity import Format, Quantity, from_nanos, to_nanos
+from dra_core.model.quota import ResourceQuota, ResourceQuotaSpec
+
+Share = tuple[tuple[str, int, Format], ...]
+"""What one object adds to one quota: for each name, the amount in nanos and its format."""
+
+
+class _Account:
+    """One quota's totals, and each object's share of them."""
+
+    def __init__(self, spec: ResourceQuotaSpec, kinds: list[str], totals: dict[str, int]) -> None:
+        self.spec, self.kinds, self._totals = spec, kinds, totals
+        self._shares: Table[Key, Share] = Table()
+        # A total is spelled in the format of its first term by name, so the terms of each format are kept in order.
+        self._terms: Nest[tuple[str, Format], Ordered] = Nest()
+
+    def serves(self, quota: ResourceQuota) -> bool:
+        """Whether the totals hold for this version of the quota. A changed limit changes no usage."""
+        new, old = quota.spec, self.spec
+        return new is old or (
+            new.hard.keys() == old.hard.keys() and new.scopes == old.scopes and new.scope_selector == old.scope_selector
+        )
+
+    def enter(self, key: Key, usage: dict[str, Quantity]) -> None:
+        """Replaces an object's share."""
+        totals, term = self._totals, (key[2], key[0])
+        share = _common(tuple((name, *to_nanos(amount)) for name, amount in usage.items() if name in totals and amount))
+        if share != (self._shares[key] or ()):
+            for name, nanos, form in self._shares.put(key, share or None) or ():
+                totals[name] -= nanos
+                self._terms.edit((name, form), Ordered).discard(term)
+            for name, nanos, form in share:
+                totals[name] += nanos
+                self._terms.edit((name, form), Ordered).add(term)
+
+    def used(self) -> dict[str, Quantity]:
+        firsts = [(first, place) for place, terms in self._terms.items() if (first := terms.first())]
+        forms = dict(place for _, place in sorted(firsts, reverse=True))
+        return {name: from_nanos(nanos, forms.get(name, "decimal")) for name, nanos in self._totals.items()}
+
+    def fork(self) -> "_Account":
+        other = _Account(self.spec, self.kinds, self._totals.copy())
+        other._shares, other._terms = self._shares.fork(), self._terms.fork()
+        return other
+
+
+@lru_cache(maxsize=256)
+def _common(share: Share) -> Share:
+    """Most objects use the same few amounts, so each is kept once."""
+    return share
+
+
+class Ledger:
+    """The quota controller of an embedded cluster. Its results equal those of `core.quota.recount.recounted`.
+
+    A namespace is scanned only when a quota appears or changes its names or scopes, when a DeviceClass changes what
+    one of those names means, or when the clock goes back. Nothing is kept for a namespace without quotas.
+    """
+
+    def __init__(self, view: Index, gates: FeatureGates) -> None:
+        self._view, self._gates, self._extended = view, gates, claims_use_extended_names(gates)
+        self._accounts: Nest[Key, _Account] = Nest()
+        self._counting: Links[tuple[str, str], Key] = Links()  # The quotas that count a kind in a namespace.
+        self._endings = Ordered()  # The end of a deleted pod's grace, and its key, until that time has come.
+        self._changed: set[Key] = set()
+        self._due: set[Key] = set()
+        self._now, self._last_ending = 0.0, -inf
+
+    def fork(self, view: Index) -> "Ledger":
+        other = copy(self)
+        other._view, other._changed, other._due = view, self._changed.copy(), self._due.copy()
+        other._accounts, other._counting = self._accounts.fork(), self._counting.fork()
+        other._endings = self._endings.fork()
+        return other
+
+    def note(self, key: Key, old: Object | None, new: Object | None) -> None:
+        """Takes note of a change that the view already shows."""
+        if key[0] == "ResourceQuota":
+            self._due.add(key)
+            if new is None:
+                self._close(key)
+                self._due.remove(key)
+        elif key[0] == "DeviceClass" and self._extended:
+            self._note_class(cast("DeviceClass | None", old), cast("DeviceClass | None", new))
+        if old is not None and old.metadata.deletion_timestamp and (ending := _ending(key, old)):
+            self._endings.discard(ending)
+        if not self._accounts:
+            return
+        if key[:2] in self._counting:
+            self._changed.add(key)
+            if new is None:  # At once, so that keys do not pile up between recounts.
+                self._changed.remove(key)
+                self._count(key, self._counting[key[:2]])
+        if self._extended and ("ResourceClaim", key[1]) in self._counting:
+            for uid in filter(None, {_payer(old), _payer(new)}):
+                self._changed.update(claim.key for claim in extended_claims(uid, key[1], self._view))
+
+    def recount(self, now: float) -> list[ResourceQuota]:
+        """The quotas whose stored status is wrong, with the right one, by key. Each is returned until it is stored."""
+        self._pass_time(now)
+        while self._changed:
+            key = self._changed.pop()
+            self._count(key, self._counting[key[:2]])
+        wrong = []
+        for key in sorted(self._due):
+            quota = cast("ResourceQuota", self._view.at(key))
+            account = self._accounts[key]
+            account = account if account and account.serves(quota) else self._open(quota)
+            if (right := with_status(quota, account.used())) is quota:
+                self._due.remove(key)
+            else:
+                wrong.append(right)
+        return wrong
+
+    def _open(self, quota: ResourceQuota) -> _Account:
+        key, view, gates = quota.key, self._view, self._gates
+        self._close(key)
+        kinds = [cls.__name__ for cls in counted_kinds(quota, view, gates)]
+        totals = dict.fromkeys(counted_names(quota, view, gates), 0)
+        account = self._accounts.edit(key, lambda: _Account(quota.spec, kinds, totals))
+        self._counting.move(key, (), [(kind, key[1]) for kind in kinds])
+        for kind in kinds:
+            for obj in view.list(kind, key[1]):
+                self._count(obj.key, [key])
+        return account
+
+    def _close(self, key: Key) -> None:
+        if account := self._accounts[key]:
+            self._counting.move(key, [(kind, key[1]) for kind in account.kinds], ())
+            self._accounts.remove(key)
+            self._due.add(key)
+
+    def _note_class(self, old: DeviceClass | None, new: DeviceClass | None) -> None:
+        if old and new and old.spec.extended_resource_name == new.spec.extended_resource_name:
+            return
+        touched = {
+            f"requests.{resource}"
+            for each in filter(None, (old, new))
+            for resource in (IMPLICIT_PREFIX + each.metadata.name, each.spec.extended_resource_name)
+        }
+        for key in [key for key, account in self._accounts.items() if not touched.isdisjoint(account.spec.hard)]:
+            self._close(key)
+
+    def _pass_time(self, now: float) -> None:
+        """Looks again at the pods whose grace has ended since the last recount."""
+        self._now = now
+        if now < self._last_ending:
+            self._last_ending = -inf
+            for key in list(self._accounts):
+                self._close(key)
+        while (ending := self._endings.first()) and ending[0] <= now:
+            self._last_ending = max(self._last_ending, ending[0])
+            self.note(ending[1], *[self._view.at(ending[1])] * 2)
+
+    def _count(self, key: Key, quotas: Iterable[Key]) -> None:
+        obj, usage = self._view.at(key), {}
+        if obj is not None:
+            obj = defaulted(obj, self._gates)
+            usage = usage_of(obj, self._view, self._gates, self._now, stored=True)
+        if ending := _ending(key, obj):
+            self._endings.discard(ending)
+            if ending[0] <= self._now:
+                self._last_ending = max(self._last_ending, ending[0])
+            else:
+                self._endings.add(ending)
+        for quota in quotas:
+            account = self._accounts.edit(quota)
+            account.enter(key, usage if obj and in_scope(obj, account.spec, self._gates) else {})
+            self._due.add(quota)
+
+
+def _ending(key: Key, obj: Object | None) -> tuple[float, Key] | None:
+    end = end_of_grace(obj) if isinstance(obj, Pod) else None
+    return None if end is None else (end, key)
+
+
+def _payer(obj: Object | None) -> str | None:
+    """The UID of the pod whose extended-resource claims may be priced anew when this object changes."""
+    if isinstance(obj, Pod):
+        return obj.metadata.uid
+    owner = claimed_owner(obj)
+    return owner.uid if owner else None
