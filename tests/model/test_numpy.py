@@ -37,7 +37,7 @@ def test_a_float_means_the_digits_that_it_prints(number):
 
 
 @pytest.mark.parametrize("number", INTEGERS)
-@pytest.mark.parametrize("name", ["add", "sub", "mul", "eq", "lt", "le", "gt", "ge"])
+@pytest.mark.parametrize("name", ["add", "sub", "mul", "truediv", "floordiv", "eq", "lt", "le", "gt", "ge"])
 def test_arithmetic_on_either_side_does_not_wrap(number, name):
     operation = getattr(operator, name)
     for amount in map(Quantity, ("100", "1Ei")):

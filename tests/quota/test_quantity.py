@@ -1,6 +1,7 @@
 """Quantities against the answers of a real server, and at their limits."""
 
 import json
+import operator
 import pickle
 from fractions import Fraction
 from pathlib import Path
@@ -63,3 +64,25 @@ def test_the_spelling_of_an_extreme_quantity_can_be_read_again(text):
 def test_what_is_no_quantity_is_a_value_error(value):
     with pytest.raises(ValueError, match="quantity"):
         Quantity(value)
+
+
+@pytest.mark.parametrize(
+    ("amount", "by", "quotient"),
+    [("1Gi", 2, "512Mi"), ("1", 4, "250m"), ("1", 0.1, "10"), ("1", 3, "333333334n"), ("-1", 3, "-333333334n")],
+)
+def test_divided_by_a_number_it_is_a_quantity_in_its_own_format(amount, by, quotient):
+    assert repr(Quantity(amount) / by) == repr(Quantity(amount) * (1 / Fraction(str(by)))) == f"Quantity({quotient!r})"
+
+
+def test_divided_by_a_quantity_it_is_a_number():
+    memory, share = Quantity("80Gi"), Quantity("24Gi")
+    assert (f"{share / memory:.0%}", 2 / Quantity("500m"), 2 // Quantity("300m")) == ("30%", 4.0, 6)
+    assert repr(divmod(memory, share)) == "(3, Quantity('8Gi'))"
+    assert str(memory * 0.1) == str(0.1 * memory) == "8Gi"
+
+
+@pytest.mark.parametrize("divide", [operator.truediv, operator.floordiv, operator.mod])
+@pytest.mark.parametrize(("by", "error"), [(0, ZeroDivisionError), (Quantity(0), ZeroDivisionError), ("2", TypeError)])
+def test_what_it_cannot_be_divided_by(divide, by, error):
+    with pytest.raises(error):
+        divide(Quantity(1), by)
