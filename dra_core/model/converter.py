@@ -9,11 +9,11 @@ from typing import Any, TypeVar, Union, get_args, get_origin
 import cattrs
 
 from dra_core.model.clock import Timestamp, to_seconds
-from dra_core.model.frozen import FieldError, FrozenDict, describe, freeze, text_key, thaw
+from dra_core.model.frozen import FieldError, FrozenDict, describe, freeze, shared_key, text_key, thaw
 from dra_core.model.native import native
 from dra_core.model.pod import Entry
 from dra_core.model.quantity import Quantity
-from dra_core.model.struct import Struct, blank, evolve, wire_fields
+from dra_core.model.struct import Struct, _copier, blank, evolve, wire_fields
 
 N = TypeVar("N", bound=Struct)
 Reader = Callable[[Any, Any], Any]
@@ -24,12 +24,13 @@ _SOURCE_FIELDS = ("resourceClaimName", "resourceClaimTemplateName")
 
 def structure(data: object, cls: type[N]) -> N:
     """Reads plain data as `cls`. Raises FieldError, with the path of the value at fault."""
-    return _converter().structure(data, cls)
+    read: N = _reader_of(cls)(data, cls)
+    return read
 
 
 def unstructure(value: Struct) -> dict[str, Any]:
     """Plain data that shares nothing with `value`."""
-    data: dict[str, Any] = _converter().unstructure(value)
+    data: dict[str, Any] = _writer_of(type(value))(value)
     return data
 
 
@@ -38,12 +39,16 @@ def _expected(what: str, value: object, hint: str = "") -> FieldError:
 
 
 def _read_text(value: Any, _: Any) -> Any:
+    if type(value) is str:
+        return value
     if isinstance(value, str | date):
         return freeze(value)
     raise _expected("a string", value, "; put it in quotes" if isinstance(native(value), int | float) else "")
 
 
 def _read_integer(value: Any, _: Any) -> int:
+    if type(value) is int and -(2**63) <= value < 2**63:
+        return value
     value = native(value)
     if isinstance(value, bool) or not (isinstance(value, int) or (isinstance(value, float) and value.is_integer())):
         raise _expected("an integer", value)
@@ -53,8 +58,7 @@ def _read_integer(value: Any, _: Any) -> int:
 
 
 def _read_boolean(value: Any, _: Any) -> bool:
-    value = native(value)
-    if isinstance(value, bool):
+    if type(value) is bool or type(value := native(value)) is bool:
         return value
     raise _expected("true or false", value)
 
@@ -62,9 +66,14 @@ def _read_boolean(value: Any, _: Any) -> bool:
 def _read_timestamp(value: Any, _: Any) -> Any:
     text = _read_text(value, str)
     try:
-        to_seconds(text)
+        return _shared_timestamp(text)
     except (ValueError, OverflowError):
         raise _expected("a timestamp such as 2026-01-31T12:00:00Z", value) from None
+
+
+@lru_cache(maxsize=4096)  # Many objects are made in the same second.
+def _shared_timestamp(text: str) -> str:
+    to_seconds(text)
     return text
 
 
@@ -72,8 +81,7 @@ _shared_quantity = lru_cache(maxsize=4096, typed=True)(Quantity)  # Many pods as
 
 
 def _read_quantity(value: Any, _: Any) -> Quantity:
-    value = native(value)
-    if isinstance(value, bool) or not isinstance(value, str | int | float | Quantity):
+    if type(value) is not str and type(value := native(value)) not in (str, int, float, Quantity):
         raise _expected("a quantity", value)
     try:
         return value if isinstance(value, Quantity) else _shared_quantity(value)
@@ -86,7 +94,7 @@ def _list_reader(annotation: Any, converter: cattrs.Converter) -> Reader:
     read_item = converter.get_structure_hook(item_type)
 
     def read(value: Any, _: Any) -> tuple[Any, ...]:
-        if not isinstance(value, list | tuple):
+        if not isinstance(value, (list, tuple)):
             raise _expected("a list", value)
         items = []
         try:
@@ -105,11 +113,11 @@ def _map_reader(annotation: Any, converter: cattrs.Converter) -> Reader:
     zero = {str: "", Quantity: 0}.get(item_type)  # What the server makes of a null in such a map.
 
     def read(value: Any, _: Any) -> FrozenDict[Any]:
-        if not isinstance(value, dict | Mapping):
+        if not isinstance(value, (dict, Mapping)):
             raise _expected("a mapping", value)
         items = {}
         for key, item in value.items():
-            name = key if type(key) is str else text_key(key)
+            name = shared_key(key) if type(key) is str else text_key(key)
             try:
                 items[name] = read_item(zero if item is None else item, item_type)
             except FieldError as error:
@@ -129,26 +137,30 @@ def _required(annotation: Any) -> Any:
 def _struct_reader(cls: type, converter: cattrs.Converter) -> Reader:
     types = {key: (field.name, _required(field.type)) for key, field in wire_fields(cls).items()}
     fields = {key: (name, kind, converter.get_structure_hook(kind)) for key, (name, kind) in types.items()}
-    empty: Any = blank(cls)
+    texts = {key: name for key, (name, kind) in types.items() if kind is str}
+    empty, draft_of = blank(cls), _copier(cls)  # type: ignore[var-annotated]
 
     def read(data: Any, _: Any) -> Any:
         if type(data) is not dict and not isinstance(data, Mapping):
             if isinstance(data, cls):
                 return data
             raise _expected("a mapping", data)
-        values, extra = {}, {}
+        draft, extra = draft_of(empty), {}
         for key, value in data.items():
-            if key not in fields:
+            if type(value) is str and key in texts:
+                setattr(draft, texts[key], value)
+            elif key not in fields:
                 extra[key] = value
             elif value is not None:
                 name, kind, read_field = fields[key]
                 try:
-                    values[name] = value if kind is str and type(value) is str else read_field(value, kind)
+                    setattr(draft, name, read_field(value, kind))
                 except FieldError as error:
                     raise error.under(key) from None
         if extra:
-            values["extra"] = freeze(extra)
-        return evolve(empty, **values)
+            draft.extra = freeze(extra)
+        draft.__class__ = cls
+        return draft
 
     return read
 
@@ -157,8 +169,13 @@ def _entry_reader(cls: type[Entry], converter: cattrs.Converter) -> Reader:
     read_flat = _struct_reader(cls, converter)
 
     def read(data: Any, _: Any) -> Any:
-        source = data.get("source") if isinstance(data, dict | Mapping) else None
-        if not isinstance(source, Mapping) or not source or any(key in data for key in _SOURCE_FIELDS):
+        source = data.get("source") if isinstance(data, (dict, Mapping)) else None
+        if (
+            source is None
+            or not isinstance(source, Mapping)
+            or not source
+            or any(key in data for key in _SOURCE_FIELDS)
+        ):
             return read_flat(data, Entry)
         flat = {key: value for key, value in data.items() if key != "source"}
         if rest := {key: value for key, value in source.items() if key not in _SOURCE_FIELDS}:
@@ -181,27 +198,22 @@ def _entry_writer(cls: type[Entry], converter: cattrs.Converter) -> Writer:
 
 
 def _struct_writer(cls: type, converter: cattrs.Converter) -> Writer:
-    fields = [
-        (key, field.name, field.default, converter.get_unstructure_hook(_required(field.type)))
-        for key, field in wire_fields(cls).items()
-    ]
-
-    def write(value: Struct) -> dict[str, Any]:
-        data = {
-            key: write_field(item)
-            for key, name, absent, write_field in fields
-            if (item := getattr(value, name)) is not absent
-        }
-        if value.extra:
-            data.update(thaw(value.extra))
-        return data
-
+    """Compiled to one test for each field, since most fields are absent and a loop over them is what would cost."""
+    scope: dict[str, Any] = {"thaw": thaw}
+    lines = ["def write(value):", "data = {}"]
+    for key, field in wire_fields(cls).items():
+        name = field.name
+        scope[f"no_{name}"] = field.default
+        scope[f"write_{name}"] = converter.get_unstructure_hook(_required(field.type))
+        lines.append(f"if value.{name} is not no_{name}: data[{key!r}] = write_{name}(value.{name})")
+    exec("\n    ".join([*lines, "if value.extra: data.update(thaw(value.extra))", "return data"]), scope)
+    write: Writer = scope["write"]
     return write
 
 
 def _list_writer(annotation: Any, converter: cattrs.Converter) -> Writer:
     write_item = converter.get_unstructure_hook(get_args(annotation)[0])
-    return lambda items: [write_item(item) for item in items]
+    return lambda items: list(map(write_item, items))
 
 
 def _map_writer(annotation: Any, converter: cattrs.Converter) -> Writer:
@@ -237,3 +249,7 @@ def _converter() -> cattrs.Converter:
         converter.register_structure_hook_factory(applies, reader)
         converter.register_unstructure_hook_factory(applies, writer)
     return converter
+
+
+_reader_of: Callable[[type], Reader] = cache(lambda cls: _converter().get_structure_hook(cls))
+_writer_of: Callable[[type], Writer] = cache(lambda cls: _converter().get_unstructure_hook(cls))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sized
 from datetime import date, datetime
+from functools import lru_cache
 from typing import Any, NoReturn, TypeVar
 
 from dra_core.model.clock import format_time
@@ -49,6 +50,8 @@ NO_MAP: FrozenDict[Any] = FrozenDict()
 
 JsonMap = Mapping[str, Any]
 
+_FROZEN = frozenset({str, bool, type(None), FrozenDict})
+
 
 class FieldError(ValueError):
     """A value of the wrong form. Each level that it passes on the way up adds its part of the path."""
@@ -67,12 +70,21 @@ def format_path(path: tuple[str | int, ...]) -> str:
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
 
 
+shared_key = lru_cache(maxsize=4096)(str)
+"""One copy of a key for all the objects that carry it. Unlike `sys.intern`, it keeps only a bounded number."""
+
+
 def freeze(value: Any, depth: int = 0, seen: list[int] | None = None) -> Any:
     """A deep, immutable copy of JSON data. The dates that YAML libraries produce become text again."""
-    if type(value) is str or value is None or type(value) is FrozenDict or value is NO_ITEMS:
+    kind = type(value)
+    if kind is dict:
+        return _freeze_mapping(value, depth, seen or [0])
+    if kind in _FROZEN or value is NO_ITEMS:
         return value
-    if isinstance(value, dict | list | tuple | Mapping):
-        return _freeze_container(value, depth, seen or [0])
+    if isinstance(value, (list, tuple)):
+        return _freeze_list(value, depth, seen or [0])
+    if kind is not int and isinstance(value, Mapping):
+        return _freeze_mapping(value, depth, seen or [0])
     value = native(value)
     if isinstance(value, str) or (isinstance(value, int) and value.bit_length() <= _MAX_BITS):
         return value
@@ -92,17 +104,27 @@ def check_extent(container: Sized, depth: int, seen: list[int]) -> None:
         raise FieldError(f"expands to more than {MAX_VALUES:,} values")
 
 
-def _freeze_container(value: Any, depth: int, seen: list[int]) -> Any:
+def _freeze_mapping(value: Mapping[Any, Any], depth: int, seen: list[int]) -> Any:
     check_extent(value, depth, seen)
-    is_list = isinstance(value, list | tuple)
-    frozen: dict[Any, Any] = {}
-    for key, item in enumerate(value) if is_list else value.items():
-        step = key if is_list or type(key) is str else text_key(key)
+    frozen = {}
+    for key, item in value.items():
+        name = shared_key(key) if type(key) is str else text_key(key)
         try:
-            frozen[step] = item if type(item) is str else freeze(item, depth + 1, seen)
+            frozen[name] = item if type(item) in _FROZEN else freeze(item, depth + 1, seen)
         except FieldError as error:
-            raise error.under(step) from None
-    return tuple(frozen.values()) if is_list else FrozenDict(frozen)
+            raise error.under(name) from None
+    return FrozenDict(frozen)
+
+
+def _freeze_list(value: Any, depth: int, seen: list[int]) -> Any:
+    check_extent(value, depth, seen)
+    frozen = []
+    try:
+        for item in value:
+            frozen.append(item if type(item) in _FROZEN else freeze(item, depth + 1, seen))
+    except FieldError as error:
+        raise error.under(len(frozen)) from None
+    return tuple(frozen)
 
 
 def text_key(key: object) -> str:
@@ -118,8 +140,12 @@ def text_key(key: object) -> str:
 def thaw(value: Any) -> Any:
     """A deep, plain copy of frozen JSON."""
     if isinstance(value, dict):
-        return {key: item if type(item) is str else thaw(item) for key, item in value.items()}
-    return [thaw(item) for item in value] if isinstance(value, tuple) else value
+        plain = {**value}
+        for key, item in value.items():
+            if type(item) is not str:
+                plain[key] = thaw(item)
+        return plain
+    return list(map(thaw, value)) if isinstance(value, tuple) else value
 
 
 def dig(value: Any, *keys: str) -> Any:
