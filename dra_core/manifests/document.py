@@ -15,6 +15,11 @@ TAKEN = object()
 """Stands in a list's `items` for one that was handed on ahead of the list, so that a dump is never held twice."""
 
 TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
+NO_BREAK_SPACE = "a no-break space (U+00A0) stands where a plain space belongs"
+
+
+class RepeatedItems(Exception):
+    """A later `items` replaces one that was handed on already, so the text must be read again, document by document."""
 
 
 class Unreadable(ValueError):

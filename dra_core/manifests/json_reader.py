@@ -3,36 +3,49 @@
 import json
 import re
 from collections.abc import Generator, Iterator
-from sys import intern
 from typing import Any, NoReturn
 
-from dra_core.manifests.document import TAKEN, TOO_DEEP, Document, Unreadable, Warn, repeated_key, stands_alone
+from dra_core.manifests.document import (
+    NO_BREAK_SPACE,
+    TAKEN,
+    TOO_DEEP,
+    Document,
+    RepeatedItems,
+    Unreadable,
+    Warn,
+    repeated_key,
+    stands_alone,
+)
 
 _SPACE = re.compile(r"[ \t\r\n]*")
-_BETWEEN_DOCUMENTS = re.compile(r"(?:[ \t\r\n]|^---$|^---\r)*+", re.MULTILINE)
+_BETWEEN_DOCUMENTS = re.compile(r"(?:[ \t\r\n]|^---[ \t\r]*(?:#.*)?$)*+", re.MULTILINE)
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
+_LAST_CHANCE_FOR_YAML = 2**20  # A fault further into a file than this is a broken dump, not YAML in flow style.
+# YAML would take these for part of a key or a value.
+_SLIPS = {("//", "/*"): "JSON has no comments", ("\xa0",): NO_BREAK_SPACE}
 
 
 class NotJson(Unreadable):
-    """Text that breaks the grammar of JSON at `offset`. It may yet be YAML."""
+    """Text that breaks the grammar of JSON."""
 
     def __init__(self, error: json.JSONDecodeError) -> None:
         cut = error.pos >= len(error.doc.rstrip())
         problem = "the text ends too soon" if cut else f"{error.msg.removesuffix(' at')} at column {error.colno}"
-        super().__init__(error.lineno, f"invalid JSON: {problem}")
-        self.offset = error.pos
+        slip = next((cause for start, cause in _SLIPS.items() if error.doc.startswith(start, error.pos)), None)
+        super().__init__(error.lineno, f"invalid JSON: {slip or problem}")
+        self.may_be_yaml = not slip and error.pos <= _LAST_CHANCE_FOR_YAML
 
 
-def read_json(text: str, warn: Warn) -> Iterator[Document]:
-    """The documents of `text`. The items of a list come one by one, ahead of the list."""
+def read_json(text: str, warn: Warn, stream: bool) -> Iterator[Document]:
+    """The documents of `text`. With `stream`, the items of a list come one by one, ahead of the list."""
     if _SURROGATE.search(text):  # Half a pair cannot be encoded again. The server replaces it too.
         text = _ESCAPE.sub(lambda escape: r"\ufffd" if escape[1] else escape[0], text)
     cursor = _Cursor(text, warn)
     try:
         while next_character := cursor.skip(_BETWEEN_DOCUMENTS):
             line = cursor.line()
-            data = (yield from cursor.mapping()) if next_character == "{" else cursor.value()
+            data = (yield from cursor.mapping()) if stream and next_character == "{" else cursor.value()
             yield Document(data, line)
     except json.JSONDecodeError as error:
         raise NotJson(error) from None
@@ -68,12 +81,14 @@ class _Cursor:
         return value
 
     def mapping(self) -> Generator[Document, None, dict[str, Any]]:
-        pairs = []
+        pairs: list[tuple[str, Any]] = []
         for _ in self._members("{", "}"):
             if self.skip() != '"':
                 self._expected("a key in double quotes")
             key = self.value()
             self._take(":")
+            if key == "items" and any(earlier == key for earlier, _ in pairs):
+                raise RepeatedItems
             is_list = key == "items" and self.skip() == "["
             pairs.append((key, (yield from self._items()) if is_list else self.value()))
         return self._as_dict(pairs)
@@ -108,7 +123,7 @@ class _Cursor:
         raise json.JSONDecodeError(f"Expecting {what}", self._text, self._at)
 
     def _as_dict(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        mapping = {intern(key): value for key, value in pairs}  # All the items of a dump then share their keys.
+        mapping = dict(pairs)
         if len(mapping) < len(pairs):
             seen = set()
             for key, _ in pairs:

@@ -2,11 +2,11 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from dra_core.errors import DraWarning, ManifestError, MissingExtra
-from dra_core.manifests.document import TAKEN, TOO_DEEP, Document, Unreadable
+from dra_core.manifests.document import NO_BREAK_SPACE, TAKEN, TOO_DEEP, Document, RepeatedItems, Unreadable, Warn
 from dra_core.manifests.json_reader import NotJson, read_json
 from dra_core.manifests.misspelling import doubtful_fields
 from dra_core.manifests.sources import Source, decode, read_sources
@@ -15,11 +15,12 @@ from dra_core.model.codec import from_manifest
 from dra_core.model.frozen import MAX_DEPTH, describe, format_path
 from dra_core.model.meta import Object
 
+Reader = Callable[[str, Warn, bool], Iterator[Document]]
+
 MAX_WARNINGS = 20
 """For one file. The rest are counted."""
 
-_OPENS_LIKE_JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*["}]|\])')
-_LAST_CHANCE_FOR_YAML = 2**20  # A fault further into a file than this is a broken dump, not YAML in flow style.
+_OPENS_LIKE_JSON = re.compile(r'\s*(?:/[/*]|(?:\[\s*)?(?:\{\s*(?:["}]|/[/*])|\])|\[\s*/[/*])')
 
 
 def load_manifests(source: Source) -> list[Object]:
@@ -73,9 +74,9 @@ class _File:
             return self._read_yaml(text)
         before = dict(self._doubts)
         try:
-            return self._objects(read_json(text, self._warn))
+            return self._objects(read_json, text)
         except NotJson as not_json:
-            if not_json.offset > _LAST_CHANCE_FOR_YAML:
+            if not not_json.may_be_yaml:
                 raise
             self._doubts = before
             try:
@@ -86,13 +87,19 @@ class _File:
     def _read_yaml(self, text: str) -> list[Object]:
         from dra_core.manifests.yaml_reader import read_yaml  # It needs an extra.
 
-        return self._objects(read_yaml(text, self._warn))
+        return self._objects(read_yaml, text)
 
     def _warn(self, line: int, message: str) -> None:
         self._doubts[self.place(line, message)] = None
 
-    def _objects(self, documents: Iterable[Document]) -> list[Object]:
-        return [self._object(item) for document in documents if document.data is not None for item in _flat(document)]
+    def _objects(self, reader: Reader, text: str, stream: bool = True) -> list[Object]:
+        before = dict(self._doubts)
+        try:
+            documents = reader(text, self._warn, stream)
+            return [self._object(item) for each in documents if each.data is not None for item in _flat(each)]
+        except RepeatedItems:
+            self._doubts = before
+            return self._objects(reader, text, stream=False)
 
     def _object(self, document: Document) -> Object:
         try:
@@ -117,6 +124,8 @@ def _flat(document: Document) -> Iterator[Document]:
     data = document.data
     if len(document.path) > MAX_DEPTH:
         raise Unreadable(document.line, TOO_DEEP)
+    if type(data) is str and ":\xa0" in data:  # Without a space after its first key, a document is one long string.
+        raise Unreadable(document.line, NO_BREAK_SPACE)
     if type(data) is list and not document.path:  # A bare array, as `jq .items` prints.
         items, implied = document, {}
     elif _is_list(data):

@@ -5,7 +5,6 @@ PyYAML's own loaders will not do: they read scalars otherwise than kubectl, and 
 
 import re
 from collections.abc import Iterator
-from sys import intern
 from typing import Any, NamedTuple
 
 from dra_core.errors import MissingExtra
@@ -14,12 +13,14 @@ from dra_core.manifests.document import (
     TOO_DEEP,
     Document,
     Lines,
+    RepeatedItems,
     Unreadable,
     Warn,
     repeated_key,
     stands_alone,
 )
 from dra_core.manifests.scalars import plain_value, tagged_value
+from dra_core.manifests.yaml_errors import UNRENDERED, explained
 from dra_core.model.frozen import MAX_DEPTH, describe, text_key
 
 try:
@@ -35,46 +36,38 @@ _CHARACTERS_PER_VALUE = 64
 _MERGE = object()
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_COMMENTED_SEPARATOR = re.compile("^---#", re.MULTILINE)
 _HELM_VALUE = re.compile(r"\{\{-?\s*(?:\$?\.(?:Values|Release|Chart)\b|include\s)")
-_TEMPLATE_ACTION = re.compile(r"^[^#'\"\n]*?\{[{%]", re.MULTILINE)
-_UNRENDERED = "this looks like an unrendered template; render it first, as with `helm template`"
 
 
-def read_yaml(text: str, warn: Warn) -> Iterator[Document]:
-    """The documents of `text`. The items of a list come one by one, ahead of the list."""
+class _PythonParser(yaml.BaseLoader):
+    """Refuses `[a:, b]` as libyaml does. Left alone it would read a mapping, where kubectl reads the text `a:`."""
+
+    def scan_plain(self) -> Any:
+        token = super().scan_plain()
+        if self.flow_level and self.peek() == ":" and self.peek(1) in ",[]{}":
+            raise yaml.MarkedYAMLError(problem="found unexpected ':'", problem_mark=self.get_mark())
+        return token
+
+
+def read_yaml(text: str, warn: Warn, stream: bool) -> Iterator[Document]:
+    """The documents of `text`. With `stream`, the items of a list come one by one, ahead of the list."""
     if forbidden := _FORBIDDEN.search(text):
         line = text.count("\n", 0, forbidden.start()) + 1
         raise Unreadable(line, f"invalid YAML: the character U+{ord(forbidden[0]):04X} is not allowed")
-    parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(text)
+    # kubectl splits the text into documents itself, and ends each line with a newline.
+    whole_lines = _COMMENTED_SEPARATOR.sub("--- #", text) + ("" if text.endswith("\n") else "\n")
+    parser = getattr(yaml, "CBaseLoader", _PythonParser)(whole_lines)
     try:
-        yield from _Builder(warn).documents(iter(parser.get_event, None))
+        yield from _Builder(warn, stream).documents(iter(parser.get_event, None))
     except yaml.MarkedYAMLError as error:
-        raise _explained(text, error) from None
+        raise explained(text, error) from None
     except Unreadable:
         raise
     except (ValueError, OverflowError) as error:  # PyYAML lets these out for an escape or a tag beyond Unicode.
         raise Unreadable(1, f"invalid YAML: {error}") from None
     finally:
         parser.dispose()
-
-
-def _explained(text: str, error: yaml.MarkedYAMLError) -> Unreadable:
-    line = error.problem_mark.line + 1 if error.problem_mark else 1
-    start = error.context_mark.line + 1 if error.context_mark else line
-    nearby = text.split("\n", line)[max(line - 2, 0) : line]
-    for number, content in enumerate(nearby, max(line - 1, 1)):
-        if _TEMPLATE_ACTION.match(content):
-            return Unreadable(number, _UNRENDERED)
-    if "nesting depth" in str(error.problem):  # libyaml looks ahead, and so may meet a limit of its own first.
-        return Unreadable(line, TOO_DEEP)
-    cause = f"invalid YAML: {error.problem}"
-    if nearby and nearby[-1].startswith("```"):
-        return Unreadable(line, f"{cause}; remove the Markdown fence")
-    if nearby and "\t" in nearby[-1][: len(nearby[-1]) - len(nearby[-1].lstrip())]:
-        return Unreadable(line, f"{cause}; indent with spaces, not tabs")
-    return Unreadable(
-        line, cause + (f" ({error.context} from line {start})" if error.context and start != line else "")
-    )
 
 
 class _Anchored(NamedTuple):
@@ -96,8 +89,8 @@ class _Open:
 
 
 class _Builder:
-    def __init__(self, warn: Warn) -> None:
-        self._warn = warn
+    def __init__(self, warn: Warn, stream: bool) -> None:
+        self._warn, self._stream = warn, stream
         self._open: list[_Open] = []
         self._anchors: dict[str, _Anchored | None] = {}
         self._size = self._aliased = 0
@@ -113,7 +106,7 @@ class _Builder:
                 continue
             elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
                 value, line, lines = self._end()
-                if len(stack) == 2 and stack[0].key == "items" and type(stack[1].data) is list and stands_alone(value):
+                if len(stack) == 2 and self._in_items() and stands_alone(value):
                     yield Document(value, line, lines, ("items", len(stack[1].data)))
                     value, lines = TAKEN, None
             elif kind is yaml.AliasEvent:
@@ -126,10 +119,19 @@ class _Builder:
             else:
                 yield Document(value, line, lines)
 
+    def _in_items(self) -> bool:
+        document, items = self._open
+        return self._stream and document.key == "items" and type(items.data) is list
+
+    def _replace(self, parent: _Open, key: str, warning: str) -> None:
+        if key == "items" and self._stream:
+            raise RepeatedItems
+        self._warn(parent.key_line, warning)
+
     def _scalar(self, event: Any, line: int) -> Any:
         text = event.value
         if "{{" in text and _HELM_VALUE.search(text):
-            self._warn(line, _UNRENDERED)
+            self._warn(line, UNRENDERED)
         if not text.isascii() and _SURROGATE.search(text):  # Only libyaml refuses it by itself.
             raise Unreadable(line, "invalid YAML: found an escape for half of a surrogate pair")
         if event.tag:
@@ -154,7 +156,7 @@ class _Builder:
         if len(self._open) >= MAX_DEPTH:
             raise Unreadable(line, TOO_DEEP)
         if self._open and type(data) is dict and self._awaits_key(self._open[-1]):
-            raise Unreadable(line, _UNRENDERED)  # To YAML, `{{ x }}` is a mapping whose key is a mapping.
+            raise Unreadable(line, UNRENDERED)  # To YAML, `{{ x }}` is a mapping whose key is a mapping.
         if anchor:
             self._anchors[anchor] = None
         self._open.append(_Open(data, line, anchor, self._size))
@@ -184,13 +186,13 @@ class _Builder:
                 parent.lines[len(parent.data)] = line, lines
             parent.data.append(value)
         elif key is None:
-            parent.key, parent.key_line = intern(value) if type(value) is str else _as_key(value, line), line
+            parent.key, parent.key_line = value if type(value) is str else _as_key(value, line), line
         elif key is _MERGE:
             parent.key = None
             self._merge(parent, value)
         else:
             if key in parent.lines:
-                self._warn(parent.key_line, repeated_key(key))
+                self._replace(parent, key, repeated_key(key))
             parent.key, parent.data[key], parent.lines[key] = None, value, (parent.key_line, lines)
 
     def _merge(self, parent: _Open, value: Any) -> None:
@@ -200,7 +202,7 @@ class _Builder:
                 raise Unreadable(parent.key_line, f"invalid YAML: `<<` takes mappings, got {describe(mapping)}")
             for key in mapping:
                 if key in parent.lines:
-                    self._warn(parent.key_line, f"`<<` overrides the key {key[:60]!r} above it; put `<<` first")
+                    self._replace(parent, key, f"`<<` overrides the key {key[:60]!r} above it; put `<<` first")
             parent.data.update(mapping)
 
 
