@@ -7,7 +7,7 @@ nav:
   - Guides: [testing.md, simulators.md, controllers.md, cli.md, run.md]
   - Topics: [claims.md, quota.md, gates.md, pods.md, stores.md, manifests.md]
   - Evidence: [releases.md, departures.md, reliability.md, performance.md]
-  - Reference: [reference.md, gate-tables.md, architecture.md]
+  - Reference: [reference.md, gate-tables.md, architecture.md, glossary.md]
 
 validation:
   omitted_files: warn
