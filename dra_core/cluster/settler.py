@@ -17,6 +17,7 @@ from dra_core.core.quota.check import refusal_class
 from dra_core.errors import ApiError, DraError
 from dra_core.model.kinds import CRD
 from dra_core.model.meta import Key, Object, describe_key
+from dra_core.protocols import Changes
 
 _MOST_TURNS = 10_000
 
@@ -35,12 +36,16 @@ class Settler:
     ) -> None:
         self._server, self._state, self._index, self._gates = server, server.state, server.index, server.gates
         self._reconcilers, self._observer = (*reconcilers, GARBAGE_COLLECTOR), observer
-        self.reset()
+        self.reset({}, in_order=False)
 
-    def reset(self) -> None:
+    def reset(self, objects: Changes, *, in_order: bool) -> None:
         self._agenda = Agenda(self._reconcilers, self._index, self._wake)
         self._ledger = Ledger(self._index, self._gates)
         self._due: dict[Key, Ticket] = {}
+        for key, obj in objects.items():
+            self.note(key, None, obj)
+        if in_order:  # That is better than a resourceVersion, which tells only of the last write.
+            self._due = {key: (self._due[key][0], n, key) for n, key in enumerate(objects) if key in self._due}
 
     def continue_from(self, other: "Settler") -> None:
         """Takes over, in a fork, from the settler of the cluster that was forked."""
@@ -48,8 +53,8 @@ class Settler:
             self._agenda.room, self._due = other._agenda.room.fork(), other._due.copy()
             self._ledger = other._ledger.fork(self._index)
         else:
-            for obj in self._index:
-                self.note(obj.key, None, obj)
+            self.reset({obj.key: obj for obj in self._index}, in_order=False)
+            self._due = {key: other._agenda.room.ticket_of(key) or ticket for key, ticket in self._due.items()}
 
     def note(self, key: Key, old: Object | None, new: Object | None) -> None:
         if new is None:

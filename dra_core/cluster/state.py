@@ -25,8 +25,8 @@ class Listener(Protocol):
     def note(self, key: Key, old: Object | None, new: Object | None) -> None:
         """A change that is in the store, and that the index shows."""
 
-    def reset(self) -> None:
-        """Forgets everything. Each object is then noted as new."""
+    def reset(self, objects: Changes, *, in_order: bool) -> None:
+        """Starts again from these objects, which are all that the index has, and may be in order of creation."""
 
 
 class State:
@@ -153,12 +153,10 @@ class State:
         if self._last_told is None:
             self._last_told = {obj.key: obj for obj in self.index} | self._undo
         self._writer.clear()
-        self.listener.reset()
         self.log.clear()
         for key, obj in found.items():
             self._writer.put(key, obj)
-        for key, obj in found.items():
-            self.listener.note(key, None, obj)
+        self.listener.reset(found, in_order=getattr(self.store, "keeps_order", False))
         if self.feed.subscribers:
             after = dict.fromkeys(self._last_told) | dict(found)
             self.feed.add(dict.fromkeys(found) | self._last_told, after)

@@ -30,8 +30,12 @@ class WaitingRoom:
 
     def ticket(self, key: Key, obj: Object) -> Ticket:
         """An object keeps its ticket while it waits, however often it is written."""
+        return self.ticket_of(key) or (obj.metadata.creation_timestamp or "", version_of(obj), key)
+
+    def ticket_of(self, key: Key) -> Ticket | None:
+        """That of an object that waits."""
         seat = self._seats[key]
-        return seat[0] if seat else (obj.metadata.creation_timestamp or "", version_of(obj), key)
+        return seat and seat[0]
 
     def woken_by(self, changed: Key) -> Iterator[Key]:
         if self._seats[changed]:
@@ -43,8 +47,7 @@ class WaitingRoom:
                 yield from (ticket[2] for ticket in (line if place[1] is None else (line.first(),)))
 
     def leave(self, key: Key) -> list[Key]:
-        seat = self._seats[key]
-        return self.seat(seat[0], frozenset()) if seat else []
+        return self.seat(ticket, frozenset()) if (ticket := self.ticket_of(key)) else []
 
     def seat(self, ticket: Ticket, places: frozenset[Place]) -> list[Key]:
         """Sets all that an object waits for. Returns those who are now first in a line that it left."""

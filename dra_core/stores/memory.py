@@ -16,6 +16,9 @@ LOG_LENGTH = 1000
 class MemoryStore:
     """A `Store` in memory, safe for threads. Its log keeps the last 1,000 commits."""
 
+    keeps_order = True
+    """`read` gives the objects in order of creation."""
+
     def __init__(self) -> None:
         self._lock = RLock()
         self._revision = 0
@@ -60,5 +63,5 @@ class MemoryStore:
 def fork_of(shared: Index, revision: int) -> MemoryStore:
     """A store that goes on from the objects of an index that nobody changes. It keeps only its own changes."""
     store = MemoryStore()
-    store._revision, store._shared = revision, shared
+    store._revision, store._shared, store.keeps_order = revision, shared, False
     return store

@@ -32,7 +32,7 @@ KINDS = [
 ]
 
 
-@pytest.mark.parametrize("row", BUILT_IN, ids=lambda row: row.kind)
+@pytest.mark.parametrize("row", [*BUILT_IN], ids=lambda row: row.kind)
 def test_each_row_names_its_class_and_its_strategy(row):
     assert class_of(row).__name__ in (row.kind, "Unstructured")
     assert isinstance(strategy_of(row), Strategy)
