@@ -38,6 +38,9 @@ class SqliteStore:
             The methods raise it too, for a full disk or a lock that outlasts the timeout.
     """
 
+    keeps_order = True
+    """`read` gives the objects in order of creation."""
+
     def __init__(self, path: str | os.PathLike[str], *, timeout: float = 30.0) -> None:
         if os.fspath(path) in ("", ":memory:"):
             raise StoreError(f"SqliteStore needs a file's path, got {os.fspath(path)!r}: for memory, use MemoryStore")
@@ -51,8 +54,8 @@ class SqliteStore:
     def read(self) -> tuple[int, Iterable[Object]]:
         """The revision, and every object as of that revision."""
         try:
-            (_, revision), *rows = self._link.run(lambda db: db.execute(_EVERYTHING).fetchall())
-            return revision, [from_manifest(json.loads(verified(*row))) for row in rows]
+            (_, _, revision), *rows = self._link.run(lambda db: db.execute(_EVERYTHING).fetchall())
+            return revision, [from_manifest(json.loads(verified(text, crc))) for _, text, crc in rows]
         except _FAULTS as error:
             raise failure("read", self._path, error) from error
 
@@ -129,8 +132,10 @@ class SqliteStore:
             raise Busy("it is locked by another thread")
 
 
-# One statement, so that both parts are of one moment.
-_EVERYTHING = "SELECT NULL, max(revision) FROM commits UNION ALL SELECT manifest, crc FROM objects"
+# One statement, so that both parts are of one moment. An update keeps a row's rowid, which starts at 1.
+_EVERYTHING = """
+    SELECT 0, NULL, max(revision) FROM commits UNION ALL SELECT rowid, manifest, crc FROM objects ORDER BY 1
+"""
 _UPSERT = """
     INSERT INTO objects VALUES (?, ?, ?, ?, ?)
     ON CONFLICT (kind, namespace, name) DO UPDATE SET manifest = excluded.manifest, crc = excluded.crc

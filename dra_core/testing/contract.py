@@ -103,6 +103,13 @@ class StoreContract:
         assert list(objects) == [_note("a")]
         assert list(commits or ()) == [_put(_note("a"))]
 
+    def test_a_store_that_keeps_order_reads_objects_in_order_of_creation(self, store: Store) -> None:
+        commits: list[Changes] = [_put(_note("zed"), _note("mid"), _note("abe")), _put(_note("zed", 1))]
+        for revision, changes in enumerate([*commits, {_note("mid").key: None}, _put(_note("mid"))]):
+            store.commit(changes, revision)
+        names, created = [obj.metadata.name for obj in store.read()[1]], ["zed", "abe", "mid"]
+        assert names == created if getattr(store, "keeps_order", False) else sorted(names) == sorted(created)
+
     def test_changes_are_the_later_commits_oldest_first(self, store: Store) -> None:
         commits: list[Changes] = [_put(_note("a", 1), _note("b")), {_note("b").key: None}]
         commits += [_put(_note("a", value)) for value in range(2, 12)]

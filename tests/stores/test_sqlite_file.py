@@ -125,6 +125,14 @@ def test_what_is_written_today_is_format_1(path, tmp_path):
     assert dump(path) == dump(fixture)
 
 
+def test_the_order_of_creation_outlasts_updates_and_reopening(path):
+    with SqliteStore(path) as store:
+        for revision, obj in enumerate([note("zed"), note("abe"), note("zed", "x" * 10_000)]):
+            store.commit({obj.key: obj}, revision)
+    with SqliteStore(path) as store:
+        assert (store.keeps_order, [obj.metadata.name for obj in store.read()[1]]) == (True, ["zed", "abe"])
+
+
 def test_damage_after_opening_is_a_store_error(path):
     ours(path)
     with SqliteStore(path) as store:

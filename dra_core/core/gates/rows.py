@@ -107,7 +107,9 @@ SIDECARS_STAY = Quirk(
     spares=lambda path, value: path[1] == "initContainers" and path[-1] == "restartPolicy" and value == "Always",
 )
 BECOMES_DEFAULT = Quirk(
-    "The value becomes `Default`, which is not use.", spares=lambda _, value: value == "Default", value="Default"
+    "The value becomes `Default`, which does not count as using the feature.",
+    spares=lambda _, value: value == "Default",
+    value="Default",
 )
 EMPTY_HOOK_GOES = Quirk("A hook left empty goes too, and then a `lifecycle` left empty.", prune=2)
 EMPTY_LIFECYCLE_GOES = Quirk("A `lifecycle` left empty goes too.", prune=1)
