@@ -1,0 +1,70 @@
+"""Regular expressions. RE2 has the syntax of Go's, and matches in linear time."""
+
+from functools import lru_cache
+from typing import Any
+
+import re2
+
+from dra_core.core.allocation.cel.library.overload import declare
+
+_OPTIONS = re2.Options()
+_OPTIONS.log_errors = False
+_OPTIONS.never_capture = True
+_OPTIONS.max_mem = 1 << 20
+
+
+@lru_cache(maxsize=128)
+def _compiled(text: str) -> Any:
+    try:
+        return re2.compile(text, _OPTIONS)
+    except re2.error as error:
+        return error.args[0].decode(errors="replace")
+
+
+def pattern_of(text: str) -> Any:
+    pattern = _compiled(text)
+    if isinstance(pattern, str):
+        raise ValueError(f"error parsing regexp: {pattern}")
+    return pattern
+
+
+def _find_all(text: str, pattern: str, most: int = -1) -> tuple[str, ...]:
+    found: list[str] = []
+    end = -1
+    for match in pattern_of(pattern).finditer(text):
+        if len(found) == most:
+            break
+        if match.end() != end:  # Go skips an empty match that touches the match before it.
+            found.append(match.group())
+        end = match.end()
+    return tuple(found)
+
+
+def _work(text: str, pattern: str, *_: int) -> int:
+    """For compiling and for one search. A pattern that does not compile may have filled all its memory first."""
+    compiled = _compiled(pattern)
+    size = 100_000 if isinstance(compiled, str) else compiled.programsize
+    return len(pattern) // 4 + size * (len(text) + 25) // 100
+
+
+def _matches(text: str, pattern: str) -> bool:
+    return pattern_of(pattern).search(text) is not None
+
+
+OVERLOADS = [
+    *declare(
+        {
+            "matches: string, string -> bool": _matches,
+            ".matches: string, string -> bool": _matches,
+            ".find: string, string -> string": lambda text, pattern: "".join(_find_all(text, pattern, 1)),
+        },
+        work=_work,
+    ),
+    *declare(
+        {
+            ".findAll: string, string -> list(string)": _find_all,
+            ".findAll: string, string, int -> list(string)": _find_all,
+        },
+        work=lambda text, pattern, *_: len(text) + _work(text, pattern) * (1 + len(text) // 100),
+    ),
+]

@@ -1,0 +1,36 @@
+"""Semantic versions."""
+
+import re
+
+from dra_core.core.allocation.cel.library.overload import declare, succeeds
+from dra_core.core.allocation.cel.values import Version
+from dra_core.core.allocation.semver import version_parts
+
+
+def read_version(text: str, loosely: bool = False) -> Version:
+    """`loosely` allows a leading `v`, leading zeros, and no minor or patch number."""
+    if loosely:
+        parts = [re.sub("^0+(?=[0-9])", "", part) for part in text.removeprefix("v").split(".", 2)]
+        text = ".".join([*parts, "0", "0"][:3])
+    numbers, prerelease = version_parts(text)
+    return Version(numbers, not prerelease, tuple((isinstance(part, str), part) for part in prerelease))
+
+
+OVERLOADS = [
+    *declare(
+        {
+            "semver: string -> semver": read_version,
+            "isSemver: string -> bool": succeeds(read_version),
+            ".isGreaterThan: semver, semver -> bool": lambda a, b: a > b,
+            ".isLessThan: semver, semver -> bool": lambda a, b: a < b,
+            ".compareTo: semver, semver -> int": lambda a, b: (a > b) - (a < b),
+            ".major: semver -> int": lambda version: version.numbers[0],
+            ".minor: semver -> int": lambda version: version.numbers[1],
+            ".patch: semver -> int": lambda version: version.numbers[2],
+        }
+    ),
+    *declare(
+        {"semver: string, bool -> semver": read_version, "isSemver: string, bool -> bool": succeeds(read_version)},
+        part="loose semver",
+    ),
+]
