@@ -1,6 +1,6 @@
 """Gives each node its type, resolves names, overloads and macros, and finds the faults that the server finds."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from math import isinf
 
@@ -166,7 +166,7 @@ def _common(nodes: tuple[Node, ...]) -> Type:
     return found
 
 
-_TYPE_RULES = {
+_TYPE_RULES: dict[str, Callable[[Node], Type]] = {
     "literal": _literal,
     "&&": _logic,
     "||": _logic,

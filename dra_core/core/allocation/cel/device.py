@@ -53,7 +53,7 @@ def _attribute(entry: Any) -> Any:
 def _scalar(kind: str, value: Any) -> Any:
     if type(value) is not _KINDS[kind]:
         raise ValueError(f"{describe(value)} is no {kind}")
-    return read_version(value) if kind == "version" else value
+    return read_version(str(value)) if kind == "version" else value
 
 
 def _capacity(entry: Any) -> Any:

@@ -5,10 +5,9 @@ from typing import Any
 
 from dra_core.core.allocation.cel.library.operators import field, has_field, optional_field
 from dra_core.core.allocation.cel.library.overload import Overload
-from dra_core.core.allocation.cel.library.regex import pattern_of
 from dra_core.core.allocation.cel.macros import MACROS, ON_OPTIONALS, Turn, decide, truth
 from dra_core.core.allocation.cel.syntax import Node
-from dra_core.core.allocation.cel.values import Maybe, as_key, no_overload, weight
+from dra_core.core.allocation.cel.values import NUMBERS, Domains, Maybe, Version, as_key, no_overload, weight
 
 MAX_COST = 1_000_000
 
@@ -16,8 +15,8 @@ _FOLDED = ("bool", "bytes", "double", "duration", "dyn", "int", "string", "times
 _SELECTS = {"select": field, "select?": optional_field, "has": has_field}
 
 
-class Exhausted(Exception):
-    """The budget is spent. Unlike an error in CEL, `||` and `&&` cannot make up for it."""
+class Fatal(Exception):
+    """Ends an evaluation. Unlike an error in CEL, `||` and `&&` cannot make up for it."""
 
 
 class Frame:
@@ -31,7 +30,7 @@ class Frame:
     def spend(self, steps: int) -> None:
         self.left -= steps
         if self.left < 0:
-            raise Exhausted("operation cancelled: actual cost limit exceeded")
+            raise Fatal("operation cancelled: actual cost limit exceeded")
 
     def paid(self, value: Any) -> Any:
         """Pays for a value that goes into a list or map, so that none outweighs the budget by sharing its parts."""
@@ -44,7 +43,7 @@ Slots = Mapping[str, int]
 
 
 def plan(root: Node) -> Step:
-    """Raises a `ValueError` for a conversion of a constant that fails, or a constant pattern that is malformed."""
+    """Raises a `ValueError` if the conversion of a constant fails."""
     return _plan(root, {"device": 0})
 
 
@@ -165,13 +164,13 @@ def _map(node: Node, *steps: Step) -> Step:
 
 
 def _call(node: Node, *steps: Step) -> Step:
+    if node.value in ("or", "orValue"):
+        return _fallback(node.value, *steps)
+    if node.value in ("_[_]", "_[?_]"):
+        return _index(node.overloads[0].function, *steps)
+    if node.value == "@in" and node.args[1].op == "list" and all(arg.op == "literal" for arg in node.args[1].args):
+        return _among(steps[0], tuple(arg.value for arg in node.args[1].args))
     name, chosen = node.value, dict[tuple[type, ...], Overload]()
-    if name in ("or", "orValue"):
-        return _fallback(name, *steps)
-    if name in ("matches", "find", "findAll") and node.args[1].op == "literal":
-        pattern_of(node.args[1].value)
-    if name == "@in" and node.args[1].op == "list" and not node.args[1].args:
-        return _always(False)
 
     def run(frame: Frame) -> Any:
         args = [step(frame) for step in steps]
@@ -191,10 +190,33 @@ def _call(node: Node, *steps: Step) -> Step:
 
 def _fallback(name: str, first: Step, second: Step) -> Step:
     def run(frame: Frame) -> Any:
-        held = _held(first(frame))
-        return second(frame) if not held else held[0] if name == "orValue" else Maybe(held)
+        value = first(frame)
+        if type(value) is not Maybe:
+            return value
+        return second(frame) if not value.held else value.held[0] if name == "orValue" else value
 
     return run
+
+
+def _index(read: Callable[[Any, Any], Any], container: Step, key: Step) -> Step:
+    return lambda frame: read(container(frame), key(frame))
+
+
+def _among(step: Step, constants: tuple[Any, ...]) -> Step:
+    """Kubernetes looks the value up in a hash set, which a version breaks. For an empty list it reads no value."""
+    known = {(_family(constant), constant) for constant in constants}
+
+    def run(frame: Frame) -> bool:
+        value = step(frame)
+        if type(value) is Version:
+            raise Fatal("internal error: a version cannot be looked up in a list of constants: use semver()")
+        return type(value) not in (tuple, dict, Domains, Maybe) and (_family(value), value) in known
+
+    return run if constants else _always(False)
+
+
+def _family(value: Any) -> type:
+    return int if type(value) in NUMBERS else type(value)
 
 
 _BUILDERS: dict[str, Callable[..., Step]] = {

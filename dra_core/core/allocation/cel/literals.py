@@ -8,11 +8,25 @@ from dra_core.core.allocation.cel.library.times import read_duration, read_times
 from dra_core.core.allocation.cel.syntax import Fault, Node, walk
 from dra_core.core.allocation.cel.types import DYN, OPEN, is_same
 
+_SEARCHES = ("matches", "find", "findAll")
+_MAX_PATTERN_SIZE = 1_000_000
 _READERS: dict[str, Callable[[str], object]] = {
     "duration": read_duration,
     "timestamp": read_timestamp,
     "matches": pattern_of,
 }
+
+
+def check_patterns(root: Node) -> None:
+    """Compiles the constant patterns. A short one can take long, so together they have a limit."""
+    size = 0
+    for node in walk(root):
+        if node.op in ("call", "method") and node.value in _SEARCHES and (arg := node.args[1]).op == "literal":
+            if node.op == "method" and node.value == "matches":
+                _check_readable("matches", arg)
+            size += pattern_of(arg.value).programsize
+        if size > _MAX_PATTERN_SIZE:
+            raise Fault("the regular expressions are too large", node.at)
 
 
 def check_literals(root: Node) -> None:

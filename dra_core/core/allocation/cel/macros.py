@@ -32,7 +32,7 @@ def decide(outcomes: Iterable[Any], decisive: bool) -> bool:
     failure = None
     for outcome in outcomes:
         if outcome is decisive:
-            return decisive
+            return bool(outcome)
         if failure is None and type(outcome) is not bool:
             failure = (
                 outcome if isinstance(outcome, ValueError) else no_overload("_||_" if decisive else "_&&_", outcome)

@@ -9,8 +9,8 @@ from dra_core.core.allocation.cel.checker import check
 from dra_core.core.allocation.cel.cost import worst_cost
 from dra_core.core.allocation.cel.device import device_value, names_in
 from dra_core.core.allocation.cel.dialect import dialect_of
-from dra_core.core.allocation.cel.evaluator import MAX_COST, Exhausted, Frame, Step, plan
-from dra_core.core.allocation.cel.literals import check_literals
+from dra_core.core.allocation.cel.evaluator import MAX_COST, Fatal, Frame, Step, plan
+from dra_core.core.allocation.cel.literals import check_literals, check_patterns
 from dra_core.core.allocation.cel.syntax import Fault, Node, parse
 from dra_core.core.allocation.cel.types import BOOL, is_dynamic
 from dra_core.core.allocation.cel.values import type_name
@@ -37,7 +37,7 @@ class Program:
     def matches(self, driver: str, device: Mapping[str, Any]) -> bool:
         try:
             result = self.run(Frame(device_value(driver, device)))
-        except (ValueError, Exhausted) as error:
+        except (ValueError, Fatal) as error:
             raise SelectorError(_printable(str(error)[:_LONGEST_SHOWN])) from None
         except RecursionError:
             raise SelectorError(_TOO_DEEP) from None
@@ -50,6 +50,7 @@ def build(text: str, gates: FeatureGates, stored: bool) -> Program | Refusal:
     dialect = dialect_of(gates, stored)
     try:
         root = check(parse(text), dialect)
+        check_patterns(root)
         check_literals(root)
         if root.type not in (BOOL, dialect.attribute) and not (stored and is_dynamic(root.type)):
             return Refusal("invalid", f"must evaluate to bool or the unknown type, not {root.type}")
@@ -58,7 +59,7 @@ def build(text: str, gates: FeatureGates, stored: bool) -> Program | Refusal:
             return Refusal("forbidden", "too complex, exceeds cost limit")
     except Fault as fault:
         return Refusal("invalid", f"compilation failed: {_pointed(fault, text)}")
-    except (ValueError, Exhausted) as error:
+    except (ValueError, Fatal) as error:
         return Refusal("internal", f"program instantiation failed: {_printable(str(error)[:_LONGEST_SHOWN])}")
     except RecursionError:
         return Refusal("invalid", f"compilation failed: {_TOO_DEEP}")

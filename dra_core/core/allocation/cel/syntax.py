@@ -207,8 +207,8 @@ def parse(text: str) -> Node:
     try:
         return _PARSER.parse(text)  # type: ignore[return-value]
     except UnexpectedCharacters as error:
-        at = error.pos_in_stream
+        at = error.pos_in_stream or 0
         raise Fault(f"Syntax error: token recognition error at: '{text[at : at + 2]}'", at) from None
     except UnexpectedToken as error:
-        found, at = (error.token, error.token.start_pos) if error.token else ("<EOF>", len(text))
-        raise Fault(f"Syntax error: mismatched input '{found}'", at) from None
+        at = _span(error.token)[0] if error.token else len(text)
+        raise Fault(f"Syntax error: mismatched input '{error.token or '<EOF>'}'", at) from None

@@ -50,12 +50,12 @@ def _bool(text: str) -> bool:
 
 
 def _double_text(number: float) -> str:
-    """The shortest digits that read back, with an exponent below 1e-4 and from 1e21, as Go's `%g` writes them."""
+    """The shortest digits that read back, with an exponent below 1e-4 and from 1e6, as Go's `%g` writes them."""
     if not isfinite(number):
         return {"inf": "+Inf", "-inf": "-Inf", "nan": "NaN"}[str(number)]
     exact = Decimal(repr(number)).normalize()
     power = exact.adjusted()
-    return f"{exact:f}" if -4 <= power < 21 else f"{exact.scaleb(-power):f}e{power:+03d}"
+    return f"{exact:f}" if -4 <= power < 6 else f"{exact.scaleb(-power):f}e{power:+03d}"
 
 
 def to_text(value: Any) -> str:

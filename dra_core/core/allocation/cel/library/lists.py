@@ -8,17 +8,28 @@ from typing import Any
 from dra_core.core.allocation.cel.library.operators import ORDERED_TYPES, contains
 from dra_core.core.allocation.cel.library.overload import declare, linear
 from dra_core.core.allocation.cel.library.times import as_duration
-from dra_core.core.allocation.cel.values import ORDERED, Maybe, as_int, as_uint, compare, equal, no_overload, type_name
+from dra_core.core.allocation.cel.values import (
+    ORDERED,
+    Duration,
+    Maybe,
+    UInt,
+    as_int,
+    as_uint,
+    compare,
+    equal,
+    no_overload,
+)
 
 List = tuple[Any, ...]
 
-_TOTALS: dict[str, Callable[[Any], Any]] = {"int": as_int, "uint": as_uint, "double": float, "duration": as_duration}
+_SUMMABLE = {"int": int, "uint": UInt, "double": float, "duration": Duration}
+_TOTALS: dict[type, Callable[[Any], Any]] = {int: as_int, UInt: as_uint, float: float, Duration: as_duration}
 
 
-def _sum(when_empty: str) -> Callable[[List], Any]:
+def _sum(when_empty: type) -> Callable[[List], Any]:
     def add_up(elements: List) -> Any:
-        kind = type_name(elements[0]) if elements else when_empty
-        if kind not in _TOTALS or any(type_name(element) != kind for element in elements):
+        kind = type(elements[0]) if elements else when_empty
+        if kind not in _TOTALS or any(type(element) is not kind for element in elements):
             raise no_overload("sum", elements)
         total = _TOTALS[kind](0)
         for element in elements:
@@ -97,7 +108,7 @@ OVERLOADS = [
         {
             **{f".isSorted: list({of}) -> bool": _is_sorted for of in ORDERED_TYPES},
             **{f".{pick.__name__}: list({of}) -> {of}": _extreme(pick) for of in ORDERED_TYPES for pick in (min, max)},
-            **{f".sum: list({of}) -> {of}": _sum(of) for of in _TOTALS},
+            **{f".sum: list({of}) -> {of}": _sum(kind) for of, kind in _SUMMABLE.items()},
             ".indexOf: list(A), A -> int": lambda elements, value: _positions(elements, value)[0],
             ".lastIndexOf: list(A), A -> int": lambda elements, value: _positions(elements, value)[-1],
         }

@@ -50,14 +50,14 @@ def _is_global_unicast(address: Address) -> bool:
 
 def read_url(text: str) -> SplitResult:
     """An absolute URL or an absolute path, as in an HTTP request."""
-    url = urlsplit(text)
+    url = urlsplit(text, allow_fragments=False)
     if not url.scheme and not text.startswith("/") and text != "*":
         raise ValueError(f"URL parse error: {text!r} is neither an absolute URL nor an absolute path")
     host = _HOST.fullmatch(_host(url))
     has_bad_host = host is None or (":" in _host(url).rpartition("]")[2] and host[1] is None)
-    if has_bad_host or re.search("^ |[\0-\x1f\x7f]", text) or _BAD_ESCAPE.search(url.netloc + url.path):
+    if has_bad_host or url.path.startswith("#") or re.search("^ |[\0-\x1f\x7f]", text) or _BAD_ESCAPE.search(url.netloc + url.path):
         raise ValueError(f"URL parse error: {text!r} has an invalid host, port, escape or character")
-    return url
+    return urlsplit(text)
 
 
 def _host(url: SplitResult) -> str:

@@ -63,7 +63,7 @@ def _scientific(value: float, width: int) -> str:
     if text := _unless_finite(value):
         return text
     digits, power = f"{value:e}".split("e")
-    return f"{digits}\u202f\u00d7\u202f10{power.translate(_RAISED)}".rjust(width)
+    return f"{digits}\u00d710{power.translate(_RAISED)}".rjust(width)
 
 
 def _hex(value: int | str | bytes, _: int) -> str:

@@ -15,6 +15,8 @@ _OPTIONS.max_mem = 1 << 20
 
 @lru_cache(maxsize=128)
 def _compiled(text: str) -> Any:
+    if r"\C" in text.replace("\\\\", ""):
+        return r"invalid escape sequence: \C"  # The one thing that RE2 has and Go lacks.
     try:
         return re2.compile(text, _OPTIONS)
     except re2.error as error:

@@ -1,16 +1,19 @@
 """Semantic versions."""
 
-import re
-
 from dra_core.core.allocation.cel.library.overload import declare, succeeds
 from dra_core.core.allocation.cel.values import Version
 from dra_core.core.allocation.semver import version_parts
 
 
+def _unpadded(part: str) -> str:
+    rest = part.lstrip("0")
+    return part if len(part) < 2 else rest if rest[:1].isdigit() else f"0{rest}"
+
+
 def read_version(text: str, loosely: bool = False) -> Version:
     """`loosely` allows a leading `v`, leading zeros, and no minor or patch number."""
     if loosely:
-        parts = [re.sub("^0+(?=[0-9])", "", part) for part in text.removeprefix("v").split(".", 2)]
+        parts = [_unpadded(part) for part in text.removeprefix("v").split(".", 2)]
         text = ".".join([*parts, "0", "0"][:3])
     numbers, prerelease = version_parts(text)
     return Version(numbers, not prerelease, tuple((isinstance(part, str), part) for part in prerelease))
