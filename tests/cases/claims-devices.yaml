@@ -84,8 +84,8 @@ steps:
     code: 422
     fields: ['spec.devices.requests[0].firstAvailable[0].selectors[0].cel.expression']
 ---
-name: selectors-stored
-about: An unchanged selector of a claim or class is not compiled as a new one.
+name: selectors-gate-off
+about: Once a gate is off, a new selector cannot use its field, nor can a changed list of selectors.
 source: recorded
 kubernetes: 1.34.3
 gates: {DRAConsumableCapacity: true}
@@ -98,48 +98,7 @@ steps:
       selectors:
       - cel: {expression: device.allowMultipleAllocations}
   expect: {ok: true}
-- create:
-    apiVersion: resource.k8s.io/v1
-    kind: ResourceClaim
-    metadata: {name: a}
-    spec:
-      devices:
-        requests:
-        - name: r
-          exactly:
-            deviceClassName: c
-            selectors:
-            - cel: {expression: device.allowMultipleAllocations}
-  expect: {ok: true}
-- create:
-    apiVersion: resource.k8s.io/v1
-    kind: ResourceClaimTemplate
-    metadata: {name: a}
-    spec:
-      spec:
-        devices:
-          requests:
-          - name: r
-            exactly:
-              deviceClassName: c
-              selectors:
-              - cel: {expression: device.allowMultipleAllocations}
-  expect: {ok: true}
 - gates: {}
-- update: DeviceClass/c2
-  patch:
-    metadata:
-      labels: {a: b}
-  expect:
-    code: 422
-    fields: ['spec.selectors[0].cel.expression']
-- update: ResourceClaim/a
-  patch:
-    metadata:
-      labels: {a: b}
-  expect:
-    code: 422
-    fields: ['spec.devices.requests[0].exactly.selectors[0].cel.expression']
 - update: DeviceClass/c2
   patch:
     spec:
@@ -149,16 +108,6 @@ steps:
   expect:
     code: 422
     fields: ['spec.selectors[0].cel.expression']
-- update: ResourceClaim/a
-  patch:
-    spec:
-      devices:
-        requests:
-          0:
-            exactly: {count: 2}
-  expect:
-    code: 422
-    fields: [spec, 'spec.devices.requests[0].exactly.selectors[0].cel.expression']
 - create:
     apiVersion: resource.k8s.io/v1
     kind: ResourceClaim

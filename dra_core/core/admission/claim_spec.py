@@ -1,14 +1,14 @@
 """Defaults and validation of a claim's spec, and of the parts that it shares with a DeviceClass."""
 
 import json
-import re
 from collections.abc import Sequence
 
+from dra_core.core.admission.decoding import decoded, with_decoded_extra
+from dra_core.core.admission.device_parts import DRIVER, TOLERATIONS, check_size, check_toleration
 from dra_core.core.admission.fields import (
     LABEL,
     SUBDOMAIN,
     Causes,
-    Form,
     duplicate,
     forbidden,
     invalid,
@@ -18,8 +18,11 @@ from dra_core.core.admission.fields import (
     too_many,
     unsupported,
 )
+from dra_core.core.admission.slice_device import is_attribute_name
+from dra_core.core.allocation.selector import MAX_BYTES, is_too_long, refusal_of
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View
+from dra_core.errors import Cause
 from dra_core.model.claim import (
     DeviceAsk,
     DeviceClaim,
@@ -29,20 +32,14 @@ from dra_core.model.claim import (
     DeviceSelector,
     ResourceClaimSpec,
 )
+from dra_core.model.quantity import Quantity
 from dra_core.model.struct import evolve
 
 MAX_ITEMS = 32
 _MAX_ALTERNATIVES = 8
-_MAX_BYTES = 10240
+_MAX_RAW_BYTES = 10240
 
-DRIVER = Form(
-    re.compile(SUBDOMAIN.pattern.pattern, re.IGNORECASE | re.ASCII), 63, "a DNS subdomain of at most 63 characters"
-)
-_ATTRIBUTE = Form(
-    re.compile(rf"(?=[^/]{{1,63}}/){DRIVER.pattern.pattern}/[a-z_][a-z0-9_]{{0,31}}", DRIVER.pattern.flags),
-    96,
-    "a driver's name, '/', and a C identifier of at most 32 characters",
-)
+_ASK = {"tolerations": TOLERATIONS, "capacity": {"requests": {"*": Quantity}}}
 
 
 def default_spec(spec: ResourceClaimSpec) -> ResourceClaimSpec:
@@ -54,32 +51,35 @@ def default_spec(spec: ResourceClaimSpec) -> ResourceClaimSpec:
 
 
 def _lacks_defaults(ask: DeviceAsk) -> bool:
-    return not ask.allocation_mode or (ask.allocation_mode == "ExactCount" and not ask.count)
+    return _default_ask(ask) is not ask
+
+
+def _default_ask(ask: DeviceAsk) -> DeviceAsk:
+    if not ask.allocation_mode or (ask.allocation_mode == "ExactCount" and not ask.count):
+        ask = evolve(ask, allocation_mode="ExactCount", count=ask.count or 1)
+    return with_decoded_extra(ask, _ASK)
 
 
 def _default_request(request: DeviceRequest) -> DeviceRequest:
-    def default(ask: DeviceAsk) -> DeviceAsk:
-        return evolve(ask, allocation_mode="ExactCount", count=ask.count or 1) if _lacks_defaults(ask) else ask
-
-    alternatives = tuple(map(default, request.first_available)) or request.first_available
-    return evolve(request, exactly=request.exactly and default(request.exactly), first_available=alternatives)
+    alternatives = tuple(map(_default_ask, request.first_available)) or request.first_available
+    return evolve(request, exactly=request.exactly and _default_ask(request.exactly), first_available=alternatives)
 
 
-def check_spec(spec: ResourceClaimSpec, path: str) -> Causes:
+def check_spec(spec: ResourceClaimSpec, path: str, gates: FeatureGates) -> Causes:
     devices, path = spec.devices, f"{path}.devices"
     yield from _check_named(devices.requests, f"{path}.requests", MAX_ITEMS)
     for i, request in enumerate(devices.requests):
-        yield from _check_request(request, f"{path}.requests[{i}]")
+        yield from _check_request(request, f"{path}.requests[{i}]", gates)
     if not devices.constraints and not devices.config:
         return
     known = references(devices)
     if len(devices.constraints) > MAX_ITEMS:
         yield too_many(f"{path}.constraints", len(devices.constraints), MAX_ITEMS)
     for i, constraint in enumerate(devices.constraints):
-        yield from _check_references(constraint.requests, known, f"{path}.constraints[{i}].requests")
-        yield from _check_constraint(constraint, f"{path}.constraints[{i}]")
+        yield from check_references(constraint.requests, known, f"{path}.constraints[{i}].requests")
+        yield from _check_constraint(constraint, f"{path}.constraints[{i}]", gates)
     for i, config in enumerate(devices.config):
-        yield from _check_references(config.requests, known, f"{path}.config[{i}].requests")
+        yield from check_references(config.requests, known, f"{path}.config[{i}].requests")
     yield from check_config(devices.config, f"{path}.config")
 
 
@@ -94,7 +94,7 @@ def check_reference(reference: str, known: set[str], path: str) -> Causes:
         yield invalid(path, reference, "must be the name of a request of the claim, or <request>/<subrequest>")
 
 
-def _check_references(given: tuple[str, ...], known: set[str], path: str) -> Causes:
+def check_references(given: tuple[str, ...], known: set[str], path: str) -> Causes:
     if len(given) > MAX_ITEMS:
         yield too_many(path, len(given), MAX_ITEMS)
     for j, reference in enumerate(given):
@@ -115,20 +115,20 @@ def _check_named(items: Sequence[DeviceRequest | DeviceAsk], path: str, most: in
         seen.add(item.name)
 
 
-def _check_request(request: DeviceRequest, path: str) -> Causes:
+def _check_request(request: DeviceRequest, path: str, gates: FeatureGates) -> Causes:
     if request.exactly and request.first_available:
         yield invalid(path, request.name, "must have exactly one of `exactly` and `firstAvailable`, not both")
     elif not request.exactly and not request.first_available:
         yield required(path, "exactly one of `exactly` and `firstAvailable`")
     if request.exactly:
-        yield from _check_ask(request.exactly, f"{path}.exactly")
+        yield from _check_ask(request.exactly, f"{path}.exactly", gates)
     if request.first_available:
         yield from _check_named(request.first_available, f"{path}.firstAvailable", _MAX_ALTERNATIVES)
         for j, ask in enumerate(request.first_available):
-            yield from _check_ask(ask, f"{path}.firstAvailable[{j}]")
+            yield from _check_ask(ask, f"{path}.firstAvailable[{j}]", gates)
 
 
-def _check_ask(ask: DeviceAsk, path: str) -> Causes:
+def _check_ask(ask: DeviceAsk, path: str, gates: FeatureGates) -> Causes:
     if not SUBDOMAIN.fits(ask.device_class_name):
         yield SUBDOMAIN.fault(f"{path}.deviceClassName", ask.device_class_name)
     if ask.allocation_mode not in ("ExactCount", "All"):
@@ -138,33 +138,52 @@ def _check_ask(ask: DeviceAsk, path: str) -> Causes:
     elif (ask.count or 0) < 0:
         yield invalid(f"{path}.count", ask.count, "must be greater than zero")
     if ask.selectors:
-        yield from check_selectors(ask.selectors, f"{path}.selectors")
+        yield from check_selectors(ask.selectors, f"{path}.selectors", gates)
+    if ask.extra:
+        for i, toleration in enumerate(decoded(ask.extra, _ASK, path).get("tolerations", ())):
+            yield from check_toleration(toleration, f"{path}.tolerations[{i}]", gates)
 
 
-def check_selectors(selectors: tuple[DeviceSelector, ...], path: str) -> Causes:
-    """A server also compiles each expression. We do not."""
+def check_selectors(selectors: tuple[DeviceSelector, ...], path: str, gates: FeatureGates) -> Causes:
     if len(selectors) > MAX_ITEMS:
         yield too_many(path, len(selectors), MAX_ITEMS)
-    for k, selector in enumerate(selectors):
+    for k, selector in enumerate(selectors[:MAX_ITEMS]):
         if selector.cel is None:
             yield required(f"{path}[{k}].cel")
-        elif not selector.cel.expression:
-            yield required(f"{path}[{k}].cel.expression")
-        elif len(selector.cel.expression.encode(errors="replace")) > _MAX_BYTES:
-            yield too_long(f"{path}[{k}].cel.expression", _MAX_BYTES)
+        else:
+            yield from _check_expression(selector.cel.expression, f"{path}[{k}].cel.expression", gates)
 
 
-def _check_constraint(constraint: DeviceConstraint, path: str) -> Causes:
+def _check_expression(expression: str, path: str, gates: FeatureGates) -> Causes:
+    if not expression:
+        yield required(path)
+    elif is_too_long(expression):
+        yield too_long(path, MAX_BYTES)
+    elif refusal := refusal_of(expression, gates):
+        yield {
+            "invalid": invalid(path, expression, refusal.detail),
+            "forbidden": forbidden(path, refusal.detail),
+            "internal": Cause(path, f"Internal error: {refusal.detail}", "InternalError"),
+        }[refusal.kind]
+
+
+def _check_constraint(constraint: DeviceConstraint, path: str, gates: FeatureGates) -> Causes:
     field, name = "matchAttribute", constraint.match_attribute
     if name is None and constraint.distinct_attribute is not None:
         field, name = "distinctAttribute", constraint.distinct_attribute
-    if name is None or not (_ATTRIBUTE.fits(name) or name.count("/") > 1):  # The server overlooks the latter.
-        yield _ATTRIBUTE.fault(f"{path}.{field}", name)
+    if name is None and gates.enabled("DRAConsumableCapacity"):
+        yield required(path, "exactly one of `matchAttribute` and `distinctAttribute`")
+    elif not name:
+        yield required(f"{path}.{field}")
+    elif "/" not in name or not is_attribute_name(name):
+        yield invalid(
+            f"{path}.{field}", name, "must be a driver's name, '/', and a C identifier of at most 32 characters"
+        )
 
 
-def check_config(configs: tuple[DeviceConfig, ...], path: str) -> Causes:
-    if len(configs) > MAX_ITEMS:
-        yield too_many(path, len(configs), MAX_ITEMS)
+def check_config(configs: tuple[DeviceConfig, ...], path: str, most: int = MAX_ITEMS) -> Causes:
+    if len(configs) > most:
+        yield too_many(path, len(configs), most)
     for i, config in enumerate(configs):
         opaque, at = config.opaque, f"{path}[{i}].opaque"
         if opaque is None:
@@ -172,16 +191,17 @@ def check_config(configs: tuple[DeviceConfig, ...], path: str) -> Causes:
             continue
         if not DRIVER.fits(opaque.driver):
             yield DRIVER.fault(f"{at}.driver", opaque.driver)
-        if opaque.parameters is None:
-            yield required(f"{at}.parameters")
-        elif not isinstance(opaque.parameters, dict):
-            yield invalid(f"{at}.parameters", "<value omitted>", "must be a JSON object")
-        elif _json_size(opaque.parameters) > _MAX_BYTES:
-            yield too_long(f"{at}.parameters", _MAX_BYTES)
+        yield from check_raw(opaque.parameters, f"{at}.parameters")
 
 
-def _json_size(value: object) -> int:
-    return len(json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode(errors="replace"))
+def check_raw(value: object, path: str) -> Causes:
+    """JSON that only a driver reads."""
+    if value is None:
+        yield required(path)
+    elif not isinstance(value, dict):
+        yield invalid(path, "<value omitted>", "must be a JSON object")
+    else:
+        yield from check_size(json.dumps(value, separators=(",", ":"), ensure_ascii=False), _MAX_RAW_BYTES, path)
 
 
 def check_admin_requests(spec: ResourceClaimSpec, namespace: str, view: View, gates: FeatureGates) -> Causes:

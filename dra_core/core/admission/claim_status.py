@@ -1,12 +1,37 @@
 """Validation of a claim's status."""
 
 import re
+from contextlib import suppress
+from ipaddress import ip_interface
 
-from dra_core.core.admission.claim_spec import DRIVER, check_admin_label, check_reference, references
+from dra_core.core.admission.claim_spec import (
+    check_admin_label,
+    check_config,
+    check_raw,
+    check_reference,
+    check_references,
+    references,
+)
 from dra_core.core.admission.compare import same
+from dra_core.core.admission.decoding import decoded, with_decoded_extra
+from dra_core.core.admission.device_parts import (
+    BINDING,
+    CONDITIONS,
+    DRIVER,
+    NODE_SELECTOR,
+    POOL,
+    TOLERATIONS,
+    check_binding,
+    check_choice,
+    check_conditions,
+    check_count,
+    check_form,
+    check_node_selector,
+    check_size,
+    check_unique,
+)
 from dra_core.core.admission.fields import (
     LABEL,
-    SUBDOMAIN,
     Causes,
     Form,
     duplicate,
@@ -25,22 +50,34 @@ from dra_core.model.claim import (
     MAX_DEVICES,
     AllocatedDevice,
     Allocation,
+    DeviceConfig,
     DeviceStatus,
     ResourceClaim,
     ResourceClaimStatus,
 )
-from dra_core.model.frozen import NO_ITEMS
+from dra_core.model.converter import structure
+from dra_core.model.frozen import NO_ITEMS, NO_MAP
+from dra_core.model.quantity import Quantity
 from dra_core.model.struct import evolve
 
 _RESULTS = "status.allocation.devices.results"
-_POOL = Form(
-    re.compile(rf"{SUBDOMAIN.pattern.pattern}(?:/{SUBDOMAIN.pattern.pattern})*"),
-    253,
-    "DNS subdomains joined by '/', at most 253 characters in all",
-)
+_RESULT = {"tolerations": TOLERATIONS, "consumedCapacity": {"*": Quantity}, **BINDING}
+_REPORT = {"conditions": CONDITIONS, "networkData": {"interfaceName": str, "hardwareAddress": str, "ips": [str]}}
+_CONFIG = {"config": [{"source": str, "requests": [str], "opaque": {"driver": str}}]}
+_SHARE_ID = Form(re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"), 36, "a UUID in lower case, with its dashes")
 
 
-def without_deallocated(status: ResourceClaimStatus, old: ResourceClaimStatus) -> ResourceClaimStatus:
+def default_status(status: ResourceClaimStatus, old: ResourceClaimStatus) -> ResourceClaimStatus:
+    """An allocation that is already stored stays as it is spelled."""
+    allocation = status.allocation
+    if allocation is not None and allocation != old.allocation:
+        results = tuple(with_decoded_extra(result, _RESULT) for result in allocation.devices.results)
+        if results != allocation.devices.results:
+            status = evolve(status, allocation=evolve(allocation, devices=evolve(allocation.devices, results=results)))
+    return _without_deallocated(status, old)
+
+
+def _without_deallocated(status: ResourceClaimStatus, old: ResourceClaimStatus) -> ResourceClaimStatus:
     """Drops what drivers reported on devices that this write gives up."""
     if not status.devices:
         return status
@@ -59,9 +96,9 @@ def check_status(claim: ResourceClaim, old: ResourceClaim, view: View, gates: Fe
             if not any(result.admin_access for result in before.allocation.devices.results):
                 yield from _check_admin_results(claim, status.allocation.devices.results, view, gates)
     elif status.allocation is not None and claim.api_version not in CLASSIC_VERSIONS:
-        yield from _check_results(claim, status.allocation.devices.results, view, gates)
+        yield from _check_allocation(claim, status.allocation, view, gates)
     if status.devices:
-        yield from _check_devices(status)
+        yield from _check_devices(status, before)
 
 
 def _check_consumers(claim: ResourceClaim, old: ResourceClaim, gates: FeatureGates) -> Causes:
@@ -80,16 +117,30 @@ def _check_consumers(claim: ResourceClaim, old: ResourceClaim, gates: FeatureGat
         yield forbidden(path, "no consumer can be added to a claim that is being deleted")
 
 
-def _check_results(
-    claim: ResourceClaim, results: tuple[AllocatedDevice, ...], view: View, gates: FeatureGates
-) -> Causes:
-    path, known = _RESULTS, references(claim.spec.devices)
+def _check_allocation(claim: ResourceClaim, allocation: Allocation, view: View, gates: FeatureGates) -> Causes:
+    """The server checks neither the tolerations of a result nor the amounts that it consumes."""
+    results, path, known = allocation.devices.results, _RESULTS, references(claim.spec.devices)
     if len(results) > MAX_DEVICES:
         yield too_many(path, len(results), MAX_DEVICES)
     for i, result in enumerate(results):
         yield from check_reference(result.request, known, f"{path}[{i}].request")
         yield from _check_device(result, f"{path}[{i}]")
+        if result.extra:
+            yield from check_binding(decoded(result.extra, _RESULT, f"{path}[{i}]"), f"{path}[{i}]")
     yield from _check_admin_results(claim, results, view, gates)
+    if allocation.devices.extra:
+        yield from _check_configs(allocation, known, "status.allocation.devices")
+    if allocation.node_selector is not NO_MAP:
+        path = "status.allocation.nodeSelector"
+        yield from check_node_selector(decoded(allocation.node_selector, NODE_SELECTOR, path), path)
+
+
+def _check_configs(allocation: Allocation, known: set[str], path: str) -> Causes:
+    configs = decoded(allocation.devices.extra, _CONFIG, path).get("config", ())
+    yield from check_config(tuple(structure(config, DeviceConfig) for config in configs), f"{path}.config", most=64)
+    for i, config in enumerate(configs):
+        yield from check_choice(config.get("source"), ("FromClaim", "FromClass"), f"{path}.config[{i}].source")
+        yield from check_references(config.get("requests", ()), known, f"{path}.config[{i}].requests")
 
 
 def _check_admin_results(
@@ -101,24 +152,51 @@ def _check_admin_results(
             return
 
 
-def _check_devices(status: ResourceClaimStatus) -> Causes:
+def _check_devices(status: ResourceClaimStatus, before: ResourceClaimStatus) -> Causes:
     allocated, identities = _allocated(status.allocation), [_identity(device) for device in status.devices]
+    is_changed = status.devices != before.devices
     for i, device in enumerate(status.devices):
         yield from _check_device(device, f"status.devices[{i}]")
+        if device.extra and is_changed:
+            yield from _check_report(device, f"status.devices[{i}]")
         if identities[i] not in allocated:
             yield invalid(f"status.devices[{i}]", identities[i], "must be an allocated device of the claim")
     for i in repeats(identities):
         yield duplicate(f"status.devices[{i}].deviceID", identities[i])
 
 
+def _check_report(device: DeviceStatus, path: str) -> Causes:
+    report = decoded(device.extra, _REPORT, path)
+    yield from check_conditions(report.get("conditions", ()), f"{path}.conditions")
+    if report.get("data") is not None:
+        yield from check_raw(report["data"], f"{path}.data")
+    network, path = report.get("networkData", {}), f"{path}.networkData"
+    yield from check_size(network.get("interfaceName", ""), 256, f"{path}.interfaceName")
+    yield from check_size(network.get("hardwareAddress", ""), 128, f"{path}.hardwareAddress")
+    addresses = network.get("ips", ())
+    yield from check_count(addresses, 16, f"{path}.ips")
+    yield from check_unique(addresses, f"{path}.ips")
+    for i, address in enumerate(addresses):
+        if not _is_canonical(address):
+            yield invalid(f"{path}.ips[{i}]", address, "must be an address in canonical CIDR form, such as 10.9.8.7/24")
+
+
+def _is_canonical(address: str) -> bool:
+    with suppress(ValueError):
+        return str(ip_interface(address)) == address
+    return False
+
+
 def _check_device(device: AllocatedDevice | DeviceStatus, path: str) -> Causes:
     for field, form, name in (
         ("driver", DRIVER, device.driver),
-        ("pool", _POOL, device.pool),
+        ("pool", POOL, device.pool),
         ("device", LABEL, device.device),
     ):
         if not form.fits(name):
             yield form.fault(f"{path}.{field}", name)
+    if device.share_id is not None:
+        yield from check_form(_SHARE_ID, device.share_id, f"{path}.shareID")
 
 
 def _identity(device: AllocatedDevice | DeviceStatus) -> str:

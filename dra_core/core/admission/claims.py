@@ -7,7 +7,7 @@ from dra_core.core.admission.claim_spec import (
     check_spec,
     default_spec,
 )
-from dra_core.core.admission.claim_status import check_status, without_deallocated
+from dra_core.core.admission.claim_status import check_status, default_status
 from dra_core.core.admission.compare import same
 from dra_core.core.admission.fields import Causes, forbidden, immutable, invalid, is_extended_resource
 from dra_core.core.admission.metadata import check_annotations, check_labels
@@ -29,7 +29,7 @@ class ClaimStrategy(StatusStrategy[ResourceClaim]):
         self, new: ResourceClaim, old: ResourceClaim | None, subresource: str | None, gates: FeatureGates
     ) -> ResourceClaim:
         new = super().reset(new, old, subresource, gates)
-        status = without_deallocated(new.status, old.status) if old and subresource else new.status
+        status = default_status(new.status, old.status) if old and subresource else new.status
         return new if status is new.status else evolve(new, status=status)
 
     def validate(
@@ -37,14 +37,14 @@ class ClaimStrategy(StatusStrategy[ResourceClaim]):
     ) -> Causes:
         if old is None:
             if new.api_version not in CLASSIC_VERSIONS:
-                yield from check_spec(new.spec, "spec")
+                yield from check_spec(new.spec, "spec", gates)
                 yield from check_admin_requests(new.spec, new.key[1], view, gates)
         elif subresource:
             yield from check_status(new, old, view, gates)
         elif not same(new.spec, old.spec) and not same(new.spec, default_spec(old.spec)):
             yield immutable("spec")
             if new.api_version not in CLASSIC_VERSIONS:
-                yield from check_spec(new.spec, "spec")
+                yield from check_spec(new.spec, "spec", gates)
 
 
 class TemplateStrategy(Strategy[ResourceClaimTemplate]):
@@ -74,7 +74,7 @@ class TemplateStrategy(Strategy[ResourceClaimTemplate]):
                 spelled = "uID" if field == "uid" else field  # As the server spells it.
                 yield forbidden(f"spec.metadata.{spelled}", "a template may set only labels and annotations")
         if new.api_version not in CLASSIC_VERSIONS:
-            yield from check_spec(new.spec.spec, "spec.spec")
+            yield from check_spec(new.spec.spec, "spec.spec", gates)
             if old is None:
                 yield from check_admin_requests(new.spec.spec, new.key[1], view, gates)
 
@@ -91,7 +91,8 @@ class DeviceClassStrategy(Strategy[DeviceClass]):
     def validate(
         self, new: DeviceClass, old: DeviceClass | None, subresource: str | None, view: View, gates: FeatureGates
     ) -> Causes:
-        yield from check_selectors(new.spec.selectors, "spec.selectors")
+        if old is None or new.spec.selectors != old.spec.selectors:
+            yield from check_selectors(new.spec.selectors, "spec.selectors", gates)
         yield from check_config(new.spec.config, "spec.config")
         name = new.spec.extended_resource_name
         if name is not None and not is_extended_resource(name):

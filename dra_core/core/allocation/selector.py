@@ -1,8 +1,9 @@
 """A CEL expression that picks devices. The language is in `cel/`, which loads when the first selector is met."""
 
 from collections.abc import Mapping
-from functools import lru_cache
-from importlib.util import find_spec
+from contextlib import suppress
+from functools import cache, lru_cache
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, final
 
 from dra_core.core.gates.features import FeatureGates
@@ -37,7 +38,7 @@ class Selector:
             raise SelectorError(f"a selector is CEL text, got {describe(expression)}")
         if is_too_long(expression):
             raise SelectorError(f"a selector may not be more than {MAX_BYTES} bytes")
-        program = compiled(expression, gates, stored)
+        program = _compiled(expression, gates, stored)
         if isinstance(program, tuple):
             raise SelectorError(program.detail)
         self._key, self._program = (expression, gates, stored), program
@@ -86,10 +87,26 @@ def is_too_long(expression: str) -> bool:
     return len(expression) > MAX_BYTES or len(expression.encode(errors="replace")) > MAX_BYTES
 
 
-@lru_cache(maxsize=512)
-def compiled(expression: str, gates: FeatureGates, stored: bool) -> "Program | Refusal":
-    if not (find_spec("lark") and find_spec("re2")):
-        raise MissingExtra.of("cel", "Evaluating a device selector")
-    from dra_core.core.allocation.cel.program import build
+def refusal_of(expression: str, gates: FeatureGates) -> "Refusal | None":
+    """Why the server would refuse a new selector. None if it would not, or if the extra is missing to tell."""
+    with suppress(MissingExtra):
+        found = _compiled(expression, gates, False)
+        return found if isinstance(found, tuple) else None
+    return None
 
-    return build(expression, gates, stored)
+
+@lru_cache(maxsize=512)
+def _compiled(expression: str, gates: FeatureGates, stored: bool) -> "Program | Refusal":
+    if (language := _language()) is None:
+        raise MissingExtra.of("cel", "Evaluating a device selector")
+    found: Program | Refusal = language.build(expression, gates, stored)
+    return found
+
+
+@cache
+def _language() -> ModuleType | None:
+    try:
+        from dra_core.core.allocation.cel import program
+    except ImportError:
+        return None
+    return program

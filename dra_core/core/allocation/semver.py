@@ -1,15 +1,19 @@
-"""The form of a version attribute: semver.org 2.0.0, with numbers of 64 bits."""
+"""The form of a version attribute: semver.org 2.0.0."""
 
 import re
 
-_NUMBER = "(?:0|[1-9][0-9]{0,19})"
+_NUMBER = "(?:0|[1-9][0-9]*+)"
 _LABEL = f"(?:[0-9]*+[A-Za-z-][0-9A-Za-z-]*+|{_NUMBER})"
 _BUILD = "[0-9A-Za-z-]++"
 _VERSION = re.compile(rf"({_NUMBER}(?:\.{_NUMBER}){{2}})(?:-({_LABEL}(?:\.{_LABEL})*))?(?:\+{_BUILD}(?:\.{_BUILD})*)?")
 
 
+def is_version(text: str) -> bool:
+    return _VERSION.fullmatch(text) is not None
+
+
 def version_parts(text: str) -> tuple[tuple[int, ...], tuple[int | str, ...]]:
-    """The three numbers, and the labels of the prerelease. Raises a `ValueError` for any other text."""
+    """The three numbers, and the labels of the prerelease. Raises a `ValueError`, also for a number over 64 bits."""
     if found := _VERSION.fullmatch(text):
         numbers = tuple(map(int, found[1].split(".")))
         labels = tuple(int(label) if label.isdigit() else label for label in found[2].split(".")) if found[2] else ()

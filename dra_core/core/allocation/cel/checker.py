@@ -29,6 +29,7 @@ Scope = Mapping[str, Type]
 _MAX_TYPE_PARTS = 256
 _TYPE_LITERALS = {name for name in TYPE_NAMES.values() if not name.startswith("kubernetes.")}
 _SORTABLE = {TYPE_NAMES[cls] for cls in ORDERED}
+_PARTS = {overload.name: overload.part for overload in OVERLOADS}
 _FORMS = {(name, count + rest): (name, count, rest) for name, count, rest in MACROS}
 
 
@@ -46,6 +47,10 @@ class _Checker:
         node = self._resolved(node)
         if node.op in ("bind", "loop"):
             return _bounded(self._bind(node, scope) if node.op == "bind" else self._loop(node, scope))
+        if node.op in ("call", "method") and node.value not in self.dialect.functions:
+            if node.op == "method":
+                self.check(node.args[0], scope)  # A fault there comes first.
+            raise self._unknown_function(node)
         node = node._replace(args=tuple([self.check(arg, scope) for arg in node.args]))
         if node.op in ("call", "method"):
             return _bounded(self._call(node))
@@ -72,7 +77,7 @@ class _Checker:
                 raise _undeclared(node, self.dialect.why_absent(MACROS[form].part))
             variables = _variables(args[: form[1]])
             return node._replace(op="loop", value=form, variables=variables, args=(target, *args[form[1] :]))
-        if any(overload.name == name for overload in OVERLOADS):
+        if name in _PARTS:
             return node._replace(op="call", value=name, args=tuple(args))
         return node
 
@@ -94,11 +99,15 @@ class _Checker:
             raise _mismatch(BOOL, body) if macro.body == "bool" else _no_overload(node, name, [body.type])
         return node._replace(args=(target, *filters, body), type=found)
 
+    def _unknown_function(self, node: Node) -> Fault:
+        if node.value in _PARTS:
+            return _undeclared(node, self.dialect.why_absent(_PARTS[node.value]))
+        macros = [name for name, _, _ in MACROS]
+        if node.value in macros:
+            return _undeclared(node, f": the macro does not take {len(node.args) - 1} arguments")
+        return _undeclared(node, _suggestion(node.value, [*self.dialect.functions, *macros]))
+
     def _call(self, node: Node) -> Node:
-        if node.value not in self.dialect.functions:
-            later = [overload.part for overload in OVERLOADS if overload.name == node.value]
-            known = [*self.dialect.functions, *(form[0] for form in MACROS)]
-            raise _undeclared(node, self.dialect.why_absent(later[0]) if later else _suggestion(node.value, known))
         types = tuple(arg.type for arg in node.args)
         fitting = [
             (overload, result)

@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping
 from math import ceil
 from typing import NamedTuple
 
-from dra_core.core.allocation.cel.dialect import Dialect
 from dra_core.core.allocation.cel.macros import MACROS, ON_OPTIONALS
 from dra_core.core.allocation.cel.syntax import Node
 from dra_core.core.allocation.cel.types import OPTIONAL, Type, read_types
@@ -40,26 +39,29 @@ _DEVICE_FIELDS = {
 Estimate = tuple[int, Size]
 
 
-def worst_cost(root: Node, dialect: Dialect) -> int:
-    return _estimate(root, {"device": _DEVICE})[0]
+def worst_cost(root: Node, minor: int) -> int:
+    return _estimate(root, {"device": _DEVICE}, is_early=minor < 33)[0]
 
 
-def _estimate(node: Node, scope: Mapping[str, Size]) -> Estimate:
+def _estimate(node: Node, scope: Mapping[str, Size], is_early: bool) -> Estimate:
+    """`is_early` is for 1.32, which loses sizes in `cel.bind`, `dyn`, optionals and the elements of literals."""
     if node.op == "bind":
-        first, size = _estimate(node.args[0], scope)
-        cost, size = _estimate(node.args[1], {**scope, node.variables[0]: size})
+        first, size = _estimate(node.args[0], scope, is_early)
+        cost, size = _estimate(node.args[1], {**scope, node.variables[0]: _UNKNOWN if is_early else size}, is_early)
         cost += first + 10
     elif node.op == "loop":
-        cost, size = _loop(node, scope)
+        cost, size = _loop(node, scope, is_early)
     elif node.op == "name":
         cost, size = 1, scope[node.value]
     else:
-        parts = [_estimate(arg, scope) for arg in node.args]
+        parts = [_estimate(arg, scope, is_early) for arg in node.args]
         costs, sizes = [part[0] for part in parts], [part[1] for part in parts]
         cost, size = _call(node, sizes) if node.op in ("call", "method") else _plain(node, sizes)
         cost += costs[0] + max(costs[1:]) if node.op == "?:" else sum(costs)
+    if is_early and not size.is_declared:
+        size = _UNKNOWN if (node.op, node.value) == ("call", "dyn") else Size(size.most)
     if size.most >= _HUGE:
-        size = size._replace(most=1 if _is_scalar(node.type) else _HUGE)
+        size = size._replace(most=1 if node.type in _SCALARS or (not is_early and _is_scalar(node.type)) else _HUGE)
     return min(cost, _HUGE), size
 
 
@@ -93,13 +95,13 @@ def _either(one: Size, other: Size, most: int) -> Size:
     return Size(most)
 
 
-def _loop(node: Node, scope: Mapping[str, Size]) -> Estimate:
+def _loop(node: Node, scope: Mapping[str, Size], is_early: bool) -> Estimate:
     name, (once, each) = node.value[0], MACROS[node.value].overhead
-    cost, target = _estimate(node.args[0], scope)
+    cost, target = _estimate(node.args[0], scope, is_early)
     key, element = target.key or _UNKNOWN, target.element or _UNKNOWN
     sizes = (key, element) if len(node.variables) == 2 else (element if node.args[0].type.name == "list" else key,)
     inner = {**scope, **dict(zip(node.variables, sizes, strict=True))}
-    parts = [_estimate(arg, inner) for arg in node.args[1:]]
+    parts = [_estimate(arg, inner, is_early) for arg in node.args[1:]]
     turn = each + sum(part[0] for part in parts)
     if name in ON_OPTIONALS:
         return once + 2 * cost + turn, _UNKNOWN

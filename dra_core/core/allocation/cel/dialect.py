@@ -27,7 +27,6 @@ _BY_GATE = {"includes": "DRAListTypeAttributes", "allowMultipleAllocations": "DR
 class Dialect(NamedTuple):
     """The optional parts that are present, the functions by name, and the types of the fields of `device`."""
 
-    minor: int
     parts: frozenset[str]
     functions: Mapping[str, tuple[Overload, ...]]
     fields: Mapping[str, Type]
@@ -52,7 +51,7 @@ def dialect_of(gates: FeatureGates, stored: bool) -> Dialect:
     fields = {"driver": STRING, "attributes": _by_domain(attribute), "capacity": _by_domain(generic("quantity"))}
     if "allowMultipleAllocations" in parts:
         fields["allowMultipleAllocations"] = BOOL
-    return Dialect(gates.minor, frozenset(parts), functions, fields, attribute)
+    return Dialect(frozenset(parts), functions, fields, attribute)
 
 
 def _by_domain(value: Type) -> Type:

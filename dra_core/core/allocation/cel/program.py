@@ -55,7 +55,7 @@ def build(text: str, gates: FeatureGates, stored: bool) -> Program | Refusal:
         if root.type not in (BOOL, dialect.attribute) and not (stored and is_dynamic(root.type)):
             return Refusal("invalid", f"must evaluate to bool or the unknown type, not {root.type}")
         program = Program(plan(root), tuple(text[slice(*term.span)] for term in _terms(root)), names_in(root))
-        if not stored and gates.minor >= 32 and worst_cost(root, dialect) > MAX_COST:
+        if not stored and gates.minor >= 32 and worst_cost(root, gates.minor) > MAX_COST:
             return Refusal("forbidden", "too complex, exceeds cost limit")
     except Fault as fault:
         return Refusal("invalid", f"compilation failed: {_pointed(fault, text)}")

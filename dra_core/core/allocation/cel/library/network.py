@@ -55,7 +55,12 @@ def read_url(text: str) -> SplitResult:
         raise ValueError(f"URL parse error: {text!r} is neither an absolute URL nor an absolute path")
     host = _HOST.fullmatch(_host(url))
     has_bad_host = host is None or (":" in _host(url).rpartition("]")[2] and host[1] is None)
-    if has_bad_host or url.path.startswith("#") or re.search("^ |[\0-\x1f\x7f]", text) or _BAD_ESCAPE.search(url.netloc + url.path):
+    if (
+        has_bad_host
+        or url.path.startswith("#")
+        or re.search("^ |[\0-\x1f\x7f]", text)
+        or _BAD_ESCAPE.search(url.netloc + url.path)
+    ):
         raise ValueError(f"URL parse error: {text!r} has an invalid host, port, escape or character")
     return urlsplit(text)
 

@@ -3,22 +3,23 @@
 from functools import lru_cache
 from typing import Any
 
-import re2
-
 from dra_core.core.allocation.cel.library.overload import declare
-
-_OPTIONS = re2.Options()
-_OPTIONS.log_errors = False
-_OPTIONS.never_capture = True
-_OPTIONS.max_mem = 1 << 20
+from dra_core.errors import MissingExtra
 
 
 @lru_cache(maxsize=128)
 def _compiled(text: str) -> Any:
+    """The pattern, or the words for what is wrong with it."""
     if r"\C" in text.replace("\\\\", ""):
         return r"invalid escape sequence: \C"  # The one thing that RE2 has and Go lacks.
     try:
-        return re2.compile(text, _OPTIONS)
+        import re2
+    except ImportError:
+        raise MissingExtra.of("cel", "A regular expression in a device selector") from None
+    options = re2.Options()
+    options.log_errors, options.never_capture, options.max_mem = False, True, 1 << 20
+    try:
+        return re2.compile(text, options)
     except re2.error as error:
         return error.args[0].decode(errors="replace")
 
