@@ -61,3 +61,32 @@ subjects:
   - kind: ServiceAccount
     name: dra-core
     namespace: dra-core
+---
+# Only with --leader-elect. A create cannot be limited to a name.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: dra-core-leader-election
+  namespace: dra-core
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [dra-core]
+    verbs: [get, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: dra-core-leader-election
+  namespace: dra-core
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: dra-core-leader-election
+subjects:
+  - kind: ServiceAccount
+    name: dra-core
+    namespace: dra-core

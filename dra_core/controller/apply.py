@@ -7,6 +7,7 @@ from typing import Any
 
 from dra_core.core.admission.deletion import lingers
 from dra_core.core.plan import Action, Condition, Create, Delete, Gone, Patch, Plan, Request
+from dra_core.deadline import time_for_request
 from dra_core.errors import Conflict, NotFound, NotServed, Unavailable, refusal_in
 from dra_core.model.codec import from_manifest
 from dra_core.model.meta import Key, Object
@@ -92,6 +93,7 @@ def _holds(condition: Condition, api: Api) -> bool:
 
 
 def _send(action: Action, version: str | None, api: Api) -> Object | None:
+    time_for_request()
     if isinstance(action, Create):
         return api.create(action.object)
     kind, namespace, name = action.object.key

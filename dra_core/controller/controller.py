@@ -3,6 +3,7 @@
 import logging
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
+from contextvars import copy_context
 from threading import Event, Thread
 
 from dra_core.controller.cache import REFUSALS, Cache
@@ -176,6 +177,6 @@ def _level(error: ApiError, outcome: Outcome) -> int:
 
 
 def _start(name: str, target: Callable[..., None], *args: object) -> Thread:
-    thread = Thread(target=target, args=args, name=f"dra-core-{name}", daemon=True)
+    thread = Thread(target=copy_context().run, args=(target, *args), name=f"dra-core-{name}", daemon=True)
     thread.start()
     return thread

@@ -1,6 +1,7 @@
 """`KubernetesApi`: the verbs of `Api` as requests to a real server."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from threading import Event
@@ -8,19 +9,19 @@ from typing import Any, Self
 
 from dra_core.core.admission.deletion import lingers
 from dra_core.core.plan import JSON, MERGE_PATCH, Request
-from dra_core.errors import BadRequest, Conflict, Invalid, NotServed
+from dra_core.errors import Conflict, Forbidden, Invalid, NotFound, NotServed
 from dra_core.kube.collection import Collection
-from dra_core.kube.credentials import find_credentials
 from dra_core.kube.discovery import Discovery
+from dra_core.kube.kubeconfig import find_context
+from dra_core.kube.session import Session
 from dra_core.kube.transport import Transport
 from dra_core.kube.watch import Watch
-from dra_core.model.claim import CLASSIC_VERSIONS
-from dra_core.model.codec import ObjectLike, from_manifest, kind_name, to_manifest
+from dra_core.model.codec import ObjectLike, from_manifest, kind_name
 from dra_core.model.meta import Object
 from dra_core.model.patch import as_json
-from dra_core.model.registry import BUILT_IN
-from dra_core.model.struct import evolve
 from dra_core.protocols import Update
+
+_GATE = re.compile(r'^kubernetes_feature_enabled\{(?:.*,)?name="(\w+)".*\} ([01])$', re.MULTILINE)
 
 
 class KubernetesApi:
@@ -38,7 +39,7 @@ class KubernetesApi:
     def from_kubeconfig(
         cls, path: str | os.PathLike[str] | None = None, context: str | None = None, *, qps: float | None = None
     ) -> Self:
-        """Loads credentials. Nothing is sent to the server yet.
+        """Reads a kubeconfig as kubectl does. Nothing is sent, and no credential plugin is run, before a request.
 
         Args:
             path: A kubeconfig. By default `$KUBECONFIG`, else `~/.kube/config`, else the pod's service account.
@@ -49,12 +50,22 @@ class KubernetesApi:
             KubeconfigError: The kubeconfig or the context is missing or unusable.
             MissingExtra: The `kubernetes` extra is not installed.
         """
-        return cls(Transport(find_credentials(path, context), qps))
+        return cls(Transport(Session(find_context(path, context)), qps))
 
     @property
     def url(self) -> str:
         """The address of the server."""
         return self._transport.url
+
+    @property
+    def namespace(self) -> str:
+        """The namespace of the kubeconfig's context, or of the pod that we run in. No verb defaults to it."""
+        return self._transport.namespace
+
+    @property
+    def credential_error(self) -> str | None:
+        """Why the last request had no credential that the server accepts, or None. The next one tries again."""
+        return self._transport.credential_error
 
     @cached_property
     def release(self) -> str:
@@ -69,6 +80,14 @@ class KubernetesApi:
         emulated = f"v{info.get('emulationMajor')}.{info.get('emulationMinor')}"
         return emulated if info.get("emulationMinor") and not version.startswith(f"{emulated}.") else version
 
+    def feature_gates(self) -> dict[str, bool]:
+        """The server's gates, from its `/metrics`. Empty if we may not read them, or it does not tell."""
+        try:
+            page = self._transport.text("/metrics")
+        except (Forbidden, NotFound):
+            return {}
+        return {name: value == "1" for name, value in _GATE.findall(page)}
+
     def serves(self, kind: str | type[Object]) -> bool:
         """Whether the server has this kind in any version."""
         return self._discovery.find(kind_name(kind)) is not None
@@ -82,14 +101,8 @@ class KubernetesApi:
         """Creates an object, in another API version if its own is not served, and returns it as stored."""
         obj = from_manifest(obj)
         collection = self._served(obj.key[0], obj.metadata.namespace)
-        info = collection.info
-        if any(info.api_version(served.version) == obj.api_version for served in info.versions):
-            collection.api_version = obj.api_version
-        elif BUILT_IN[obj.key[0]].bare and {obj.api_version, collection.api_version}.isdisjoint(CLASSIC_VERSIONS):
-            obj = evolve(obj, api_version=collection.api_version)
-        else:
-            raise BadRequest(f"{obj!r} is {obj.api_version}, which has no equivalent in {collection.api_version}")
-        return collection.read(collection.send(Request("POST", collection.path(), JSON, to_manifest(obj))))
+        manifest = collection.manifest(obj)
+        return collection.read(collection.send(Request("POST", collection.path(), JSON, manifest)))
 
     def patch(
         self,
@@ -124,6 +137,7 @@ class KubernetesApi:
         """Deletes an object, if it has that UID and version. Returns it if it is now terminating, else None."""
         collection = self._served(kind, namespace)
         options = {
+            "propagationPolicy": "Background",  # As kubectl sends. The server's own default orphans a Job's pods.
             "gracePeriodSeconds": grace_period_seconds,
             "preconditions": {"uid": uid or None, "resourceVersion": resource_version or None},
         }

@@ -1,109 +1,111 @@
-"""Where the server is and how to prove who we are. This is all that the official `kubernetes` package is used for."""
+"""How a kubeconfig's user proves who it is, and whom it acts as."""
 
-import os
-import re
-import threading
+import base64
+import math
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from urllib.parse import quote, urlsplit
+from typing import NamedTuple
+from urllib.parse import quote
 
-from dra_core.errors import DraError, MissingExtra
-from dra_core.kube.exchange import Exchanger
+from dra_core.kube.kubeconfig import Context, KubeconfigError, Section
+from dra_core.kube.oidc import OidcProvider
+from dra_core.kube.plugins import ExecPlugin, GcpProvider, Proof
 
-if TYPE_CHECKING:
-    from urllib3 import HTTPConnectionPool
+Headers = tuple[tuple[str, str], ...]
 
-CONNECT_SECONDS = 10.0
-_KEPT_CONNECTIONS = 256
-_TOKEN_SECONDS = 10.0  # The loader reruns an exec plugin at every call once its token is within 5 minutes of expiry.
+_TOKEN_FILE_SECONDS = 10.0
+_PROVIDERS: dict[str, type[OidcProvider | GcpProvider]] = {"oidc": OidcProvider, "gcp": GcpProvider}
 
 
-class KubeconfigError(DraError, ValueError):
-    """No usable kubeconfig or in-cluster credentials. The message never quotes a credential."""
+class Credential(NamedTuple):
+    """What to present until `expiry`, in seconds since the epoch. `certificate` is a chain and its key, as PEM."""
+
+    headers: Headers = ()
+    certificate: bytes = b""
+    expiry: float = math.inf
+
+    def __repr__(self) -> str:
+        return "<Credential>"
 
 
-class Credentials:
-    """One loading of a kubeconfig: the server's URL, a connection pool with its TLS settings, and a fresh token."""
+def credential_source(context: Context) -> Callable[[], Credential]:
+    """Checks the user's fields now. The function that it returns may run a plugin or call an issuer.
 
-    def __init__(self, source: str, load: Callable[[Any], None]) -> None:
-        from kubernetes.client import Configuration
-        from kubernetes.client.rest import RESTClientObject
-        from kubernetes.config import ConfigException
-
-        self._source, self._load = source, load
-        self._configuration = configuration = Configuration()
-        configuration.host, configuration.connection_pool_maxsize = "", _KEPT_CONNECTIONS
-        try:
-            load(configuration)
-            self.url = re.sub(r"(?<=//)[^/]*@", "", configuration.host)
-            if not self.url.startswith(("https://", "http://")):
-                raise ConfigException("the cluster's server must be an https:// or http:// URL")
-            # Going through the pool manager would parse each URL twice more, a third of the cost of a request.
-            self.pool: HTTPConnectionPool = RESTClientObject(configuration).pool_manager.connection_from_url(self.url)
-        except Exception as error:  # The loader lets anything escape from a file of the wrong shape.
-            raise KubeconfigError(f"cannot use {source}: {_without_secrets(error)}") from None
-        forwarded = self.pool.proxy is not None and self.url.startswith("http://")  # HTTPS goes through a tunnel.
-        self.prefix = self.url if forwarded else quote(urlsplit(self.url).path, safe="/%:@")
-        self.direct = Exchanger(self.pool, urlsplit(self.url).netloc, CONNECT_SECONDS)
-        self.loaded = time.monotonic()
-        self._lock = threading.Lock()
-        self._headers: dict[str, str] = {}
-        self._expiry = 0.0
-
-    def reloaded(self) -> "Credentials":
-        """The same source read again, which picks up a rotated token file or client certificate."""
-        return Credentials(self._source, self._load)
-
-    def close(self) -> None:
-        self.direct.close()
-        self.pool.close()
-
-    def headers(self) -> dict[str, str]:
-        """The `Authorization` header, if a token is used."""
-        with self._lock:
-            if time.monotonic() >= self._expiry:
-                self._headers, self._expiry = self._read_token(), time.monotonic() + _TOKEN_SECONDS
-            return self._headers
-
-    def _read_token(self) -> dict[str, str]:
-        try:
-            token = (self._configuration.auth_settings().get("BearerToken", {}).get("value") or "").strip()
-        except Exception as error:
-            raise KubeconfigError(f"cannot renew the token of {self._source}: {_without_secrets(error)}") from None
-        if not (token.isascii() and token.isprintable()):  # http.client would quote it in its own complaint.
-            raise KubeconfigError(f"cannot use {self._source}: the token has characters that HTTP does not allow")
-        return {"Authorization": token} if token else {}
-
-
-def find_credentials(path: str | os.PathLike[str] | None, context: str | None) -> Credentials:
-    """Loads `path`, else `$KUBECONFIG`, else `~/.kube/config`, else the service account of the pod that we run in.
-
-    A kubeconfig that was asked for and is missing is an error, and never a reason to try another cluster.
+    Raises:
+        KubeconfigError: Here or from that function. It is never a reason to go on as anonymous.
     """
-    try:
-        from kubernetes import config
-    except ImportError as error:
-        raise MissingExtra.of("kubernetes", "Connecting to a cluster") from error
+    user = context.user
+    acting = _impersonation(user)
+    if context.url.startswith("http://"):  # Anyone on the way could read a credential.
+        return lambda: Credential(acting)
+    certificate = client_certificate(context)
+    scheme, prove = _method(context, bool(certificate))
 
-    given = os.environ.get("KUBECONFIG") or None if path is None else os.fspath(path)
-    files = "~/.kube/config" if given is None else given
-    if any(Path(file).expanduser().exists() for file in files.split(os.pathsep) if file):
-        load = partial(config.load_kube_config, files, context, persist_config=False)
-        return Credentials(f"the kubeconfig {files}", load)
-    if given is None and context is None and "KUBERNETES_SERVICE_HOST" in os.environ:
-        return Credentials("the pod's service account", config.load_incluster_config)
-    raise KubeconfigError(f"there is no kubeconfig at {files!r}")
+    def obtain() -> Credential:
+        proof = prove()
+        headers = [_header(user, "the token", "Authorization", f"{scheme} {proof.token}")] if proof.token else []
+        return Credential((*headers, *acting), proof.certificate or certificate, proof.expiry)
+
+    return obtain
 
 
-def _without_secrets(error: Exception) -> str:
-    """The loader's own messages can end with a whole `users` entry, and a YAML error quotes the text at fault."""
-    if mark := getattr(error, "problem_mark", None):
-        return f"it is not valid YAML at line {mark.line + 1}"
-    if isinstance(error, OSError):
-        return error.strerror or type(error).__name__
-    if type(error).__name__ == "ConfigException":
-        return re.split(r"[{\[]", str(error))[0].rstrip("/ ")
-    return f"it does not have the form of a kubeconfig ({type(error).__name__})"
+def _method(context: Context, has_certificate: bool) -> tuple[str, Callable[[], Proof]]:
+    """The scheme of the `Authorization` header and the source of its value, in kubectl's order of precedence."""
+    user = context.user
+    if user.get("tokenFile"):
+        return "Bearer", _TokenFile(user).read
+    if token := user.get("token").strip():
+        return "Bearer", partial(Proof, token)
+    if provider := user.part("auth-provider").get("name"):
+        if provider not in _PROVIDERS:
+            raise user.error("auth-provider", f"{provider!r} is not supported: use an exec plugin")
+        return "Bearer", _PROVIDERS[provider](user).token
+    if user.get("username"):
+        pair = f"{user.get('username')}:{user.get('password')}"
+        return "Basic", partial(Proof, base64.b64encode(pair.encode()).decode())
+    if user.get("exec", dict) and not has_certificate:
+        return "Bearer", ExecPlugin(user, context.cluster).run
+    return "", Proof
+
+
+class _TokenFile:
+    """The last token stands in while the file is missing or empty, as it may be during a rotation."""
+
+    def __init__(self, user: Section) -> None:
+        self._user, self._token = user, user.get("token").strip()
+        self.read()
+
+    def read(self) -> Proof:
+        try:
+            self._token = self._user.read("tokenFile").decode("latin-1").strip() or self._token
+        except KubeconfigError:
+            if not self._token:
+                raise
+        if not self._token:
+            raise self._user.error("tokenFile", "is empty")
+        return Proof(self._token, expiry=time.time() + _TOKEN_FILE_SECONDS)
+
+
+def client_certificate(context: Context) -> bytes:
+    """The chain and key that the kubeconfig itself gives, if the server speaks TLS."""
+    chain = context.user.pem("client-certificate") if context.url.startswith("https://") else b""
+    return chain and chain + b"\n" + context.user.pem("client-key")
+
+
+def _impersonation(user: Section) -> Headers:
+    extra = user.part("as-user-extra")
+    rows = [(field, name, user.get(field)) for field, name in (("as", "User"), ("as-uid", "Uid")) if user.get(field)]
+    rows += [("as-groups", "Group", group) for group in user.get("as-groups", list)]
+    for key in extra.fields:
+        rows += [("as-user-extra", f"Extra-{quote(str(key), safe='')}", value) for value in extra.get(key, list)]
+    if rows and not user.get("as"):
+        raise user.error(rows[0][0], "needs a user to act as: set `as`")
+    return tuple(_header(user, field, f"Impersonate-{name}", str(value)) for field, name, value in rows)
+
+
+def _header(user: Section, field: str, name: str, value: str) -> tuple[str, str]:
+    """The value is UTF-8, spelt as the Latin-1 that HTTP libraries send."""
+    if not value.isprintable():  # http.client would quote it in its own complaint.
+        raise user.error(field, "has characters that HTTP does not allow")
+    return name, value.encode().decode("latin-1")

@@ -5,7 +5,7 @@ usually one read: through `urlopen` it takes over half of a busy controller's CP
 """
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from ssl import SSLEOFError
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
@@ -42,13 +42,17 @@ class Exchanger:
         self._idle: deque[_Line] = deque()
         self._closed = False
 
-    def send(self, method: str, path: str, headers: Mapping[str, str], body: bytes | None, seconds: float) -> Reply:
+    def send(
+        self, method: str, path: str, headers: Iterable[tuple[str, str]], body: Iterable[bytes], seconds: float
+    ) -> Reply:
         """Raises OSError, or urllib3's HTTPError, if no whole reply comes."""
-        fields = {"Host": self._host, **headers, "Content-Length": str(len(body or b""))}
-        head = "".join([f"{method} {path} HTTP/1.1\r\n", *(f"{k}: {v}\r\n" for k, v in fields.items()), "\r\n"])
+        fields = "".join([f"{name}: {value}\r\n" for name, value in headers])
+        head = f"{method} {path} HTTP/1.1\r\nHost: {self._host}\r\n{fields}\r\n"
         line = self._take(seconds)
         try:
-            sent = _send(line, head.encode() + (body or b""))
+            if line.connection.sock.gettimeout() != seconds:
+                line.connection.sock.settimeout(seconds)
+            sent = _send(line, head.encode("latin-1") + b"".join(body))
             reply, reusable = _read_reply(line.reader)
         except BaseException:
             line.close()
@@ -72,9 +76,8 @@ class Exchanger:
             return line
         connection: Any = self._pool._new_conn()
         try:
-            connection.timeout = self._connect_seconds
+            connection.timeout = min(self._connect_seconds, seconds)
             connection.connect()
-            connection.sock.settimeout(seconds)
             return _Line(connection, connection.sock.makefile("rb", _LONGEST_LINE))
         except BaseException:
             connection.close()
@@ -114,7 +117,7 @@ def _read_reply(reader: BinaryIO) -> tuple[Reply, bool]:
 def _read_line(reader: BinaryIO) -> str:
     line = reader.readline(_LONGEST_LINE)
     if not line.endswith(b"\n"):
-        raise ConnectionError("the connection ended before the reply did")
+        raise ConnectionResetError("the connection ended before the reply did")
     return line.decode("latin-1").strip()
 
 
@@ -142,5 +145,5 @@ def _read_exactly(reader: BinaryIO, size: int) -> bytes:
         raise ValueError("no such length")
     data = reader.read(size)
     if len(data) < size:
-        raise ConnectionError("the connection ended before the reply did")
+        raise ConnectionResetError("the connection ended before the reply did")
     return data

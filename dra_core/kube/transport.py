@@ -1,53 +1,69 @@
 """JSON over HTTP to an API server: the rate limit, resending, and errors as `ApiError`."""
 
 import json
+import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from ssl import SSLEOFError
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from dra_core.core.plan import JSON, Request
+from dra_core.deadline import DEADLINE, time_for_request
 from dra_core.errors import Unavailable, refusal_in
-from dra_core.kube.credentials import CONNECT_SECONDS, Credentials, KubeconfigError
+from dra_core.kube.credentials import Headers
 from dra_core.kube.exchange import Reply
+from dra_core.kube.kubeconfig import KubeconfigError
+from dra_core.kube.session import Channel, Login, Session
 
 if TYPE_CHECKING:
     from urllib3 import BaseHTTPResponse
 
 R = TypeVar("R", Reply, "BaseHTTPResponse")
+Send = Callable[[Channel, str, str, Headers, Iterable[bytes], float], R]
 
 REPLY_SECONDS = 70.0  # The server gives up on a request after 60.
 _ATTEMPTS = 10
 _LONGEST_RETRY_AFTER = 30
-_RELOAD_SECONDS = 1.0
-_HEADERS = {"Accept": JSON, "Accept-Encoding": "identity", "User-Agent": "dra-core"}
+_DROPPED_SECONDS = 0.02
+_DROPPED = (ConnectionResetError, ConnectionAbortedError, BrokenPipeError, SSLEOFError)
+_HEADERS = (("Accept", JSON), ("Accept-Encoding", "identity"), ("User-Agent", "dra-core"))
 
 
 class Transport:
-    """Sends requests from any number of threads. Only what the server refused unread (401, 429) is sent again."""
+    """Sends requests from any number of threads. A write is sent again only if it was refused unread (401, 429).
 
-    def __init__(self, credentials: Credentials, qps: float | None = None) -> None:
-        from urllib3 import Retry
+    Attributes:
+        credential_error: Why the last request had no credential that the server accepts, or None.
+    """
+
+    def __init__(self, session: Session, qps: float | None = None) -> None:
+        from urllib3.exceptions import HTTPError
 
         if qps is not None and not qps > 0:
             raise ValueError(f"qps must be above 0, got {qps}")
-        self.url = credentials.url
+        self.url, self.namespace = session.url, session.namespace
         self.closed = threading.Event()
-        self._credentials = credentials
+        self.credential_error: str | None = None
+        self._session = session
+        self._failures = (HTTPError, OSError)
         self._interval = 1 / qps if qps else 0.0
         self._next_turn = 0.0
-        self._no_retries = Retry(total=False, redirect=False)
         self._lock = threading.Lock()
 
     def send(self, request: Request) -> dict[str, Any]:
         """The decoded reply. Raises the `ApiError` of a refusal, or `Unavailable` if no answer came."""
         with self._network():
-            reply = json.loads(self._accepted(request, partial(self._exchange, request)).data)
+            reply = json.loads(self._accepted(request, Channel.exchange, REPLY_SECONDS).data)
         if not isinstance(reply, dict):
             raise self.no_api_server()
         return reply
+
+    def text(self, path: str) -> str:
+        """A page that is not JSON."""
+        with self._network():
+            return self._accepted(Request("GET", path), Channel.exchange, REPLY_SECONDS).data.decode()
 
     def lines(self, path: str, seconds: float, on_open: Callable[[Callable[[], None]], None]) -> Iterator[list[bytes]]:
         """The lines of a streamed reply, in the batches that they arrive in.
@@ -58,8 +74,7 @@ class Transport:
             on_open: Is handed a function with which another thread can break off the stream.
         """
         with self._network():
-            request = Request("GET", path)
-            response = self._accepted(request, partial(self._open, request, seconds))
+            response = self._accepted(Request("GET", path), Channel.open, seconds)
             try:
                 on_open(lambda: _interrupt(response))
                 pending = bytearray()
@@ -79,89 +94,85 @@ class Transport:
 
     def close(self) -> None:
         self.closed.set()
-        self._credentials.close()
+        self._session.close()
 
     @contextmanager
     def _network(self) -> Iterator[None]:
-        from urllib3.exceptions import HTTPError
-
         try:
             yield
-        except (HTTPError, OSError, KubeconfigError) as error:
+        except KubeconfigError as error:
+            self.credential_error = str(error)
+            raise Unavailable(f"no credential for {self.url}: {error}") from None
+        except self._failures as error:
             raise Unavailable(f"no answer from {self.url}: {error}") from None
         except (json.JSONDecodeError, UnicodeDecodeError):
             raise self.no_api_server() from None
 
-    def _accepted(self, request: Request, attempt: Callable[[Credentials, dict[str, str]], R]) -> R:
-        """The first reply of `attempt` that is no refusal."""
-        headers = {**_HEADERS, "Content-Type": request.content_type} if request.content_type else _HEADERS
-        for attempts_left in reversed(range(_ATTEMPTS)):
+    def _accepted(self, request: Request, send: Send[R], seconds: float) -> R:
+        """The first reply that is no refusal."""
+        reads = request.method == "GET"
+        for attempt in range(_ATTEMPTS):
+            more = attempt + 1 < _ATTEMPTS
             self._wait_for_turn()
-            credentials = self._credentials
-            response = attempt(credentials, headers | credentials.headers())
+            login = self._session.login()
+            try:
+                response = _attempt(request, login, send, seconds)
+            except self._failures as failure:
+                if not (reads and more and _dropped(failure)):
+                    raise
+                self._pause(attempt * _DROPPED_SECONDS)
+                continue
+            self.credential_error = f"{self.url} refuses the credential" if response.status == 401 else None
             if response.status < 300:
                 return response
             error = refusal_in(response.status, response.data, f"{request.method} {request.path}")
-            if error.code == 429 and attempts_left:
-                self.closed.wait(_retry_after(response.headers.get("retry-after", "")))
-            elif error.code != 401 or not self._renew(credentials):
+            delay = response.headers.get("retry-after", "")
+            if more and (error.code == 429 or (reads and error.code >= 500 and delay)):
+                self._pause(min(int(delay), _LONGEST_RETRY_AFTER) if delay.isdecimal() else 1)
+            elif error.code != 401 or not self._session.renew(login):
                 break
         raise error
 
-    def _exchange(self, request: Request, credentials: Credentials, headers: dict[str, str]) -> Reply:
-        if credentials.pool.proxy is None:
-            path = credentials.prefix + request.path
-            return credentials.direct.send(request.method, path, headers, request.encoded(), REPLY_SECONDS)
-        response = self._open(request, REPLY_SECONDS, credentials, headers)
-        try:
-            return Reply(response.status, response.headers, response.data)
-        finally:
-            response.release_conn()
-
-    def _open(
-        self, request: Request, seconds: float, credentials: Credentials, headers: dict[str, str]
-    ) -> "BaseHTTPResponse":
-        """A reply whose body is yet to be read."""
-        from urllib3 import Timeout
-
-        return credentials.pool.urlopen(
-            request.method,
-            credentials.prefix + request.path,
-            body=request.encoded(),
-            headers=headers,
-            timeout=Timeout(connect=CONNECT_SECONDS, read=seconds),
-            retries=self._no_retries,
-            assert_same_host=False,
-            redirect=False,
-            preload_content=False,
-        )
-
-    def _renew(self, refused: Credentials) -> bool:
-        """Whether there are newer credentials than those that the server refused."""
-        with self._lock:
-            if self._credentials is refused and time.monotonic() - refused.loaded > _RELOAD_SECONDS:
-                fresh = refused.reloaded()
-                if fresh.url == self.url:  # The user may have switched the current context since.
-                    self._credentials = fresh
-                    refused.direct.close()
-            return self._credentials is not refused
-
     def _wait_for_turn(self) -> None:
         """Spaces requests out, allowing a burst of one second's worth."""
-        if self._interval:
+        if self._interval and not ((deadline := DEADLINE.get()) and deadline.urgent):
             with self._lock:
                 now = time.monotonic()
                 turn = max(self._next_turn, now - max(1 - self._interval, 0))
                 self._next_turn = turn + self._interval
-            self.closed.wait(turn - now)
+            self._pause(turn - now)
         if self.closed.is_set():
             raise Unavailable(f"the connection to {self.url} is closed")
+
+    def _pause(self, seconds: float) -> None:
+        """Waits, but gives up once the deadline has passed."""
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0 and not self.closed.wait(min(left, time_for_request())):
+            pass
+
+
+def _attempt(request: Request, login: Login, send: Send[R], seconds: float) -> R:
+    """Under a deadline, the server is told when to give up on a write, so that none lands after it."""
+    body, path, allowed = request.encoded() or b"", request.path, time_for_request()
+    headers = (*_HEADERS, *login.credential.headers, ("Content-Length", str(len(body))))
+    if request.content_type:
+        headers += (("Content-Type", request.content_type),)
+    if allowed < math.inf and body:
+        path += f"{'&' if '?' in path else '?'}timeout={math.ceil(allowed * 1000)}ms"
+    return send(login.channel, request.method, path, headers, _in_time(body), min(seconds, allowed))
+
+
+def _in_time(body: bytes) -> Iterator[bytes]:
+    """Connecting can take long, so the deadline is checked again just before the body leaves."""
+    time_for_request()
+    yield body
+
+
+def _dropped(failure: BaseException) -> bool:
+    """Whether the peer ended a connection, as it may an idle one at any time. urllib3 wraps the cause."""
+    return any(isinstance(cause, _DROPPED) for cause in (failure, *failure.args))
 
 
 def _interrupt(response: "BaseHTTPResponse") -> None:
     with suppress(OSError, ValueError, RuntimeError):  # It has ended already.
         response.shutdown()
-
-
-def _retry_after(given: str) -> float:
-    return min(int(given), _LONGEST_RETRY_AFTER) if given.isdecimal() else 1

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from contextvars import Context
 from typing import Any
 
 from dra_core.errors import ApiError, ManifestError
@@ -31,15 +32,18 @@ class Watch:
     A thread of its own does the blocking I/O, so that the caller can stop at once even when the server hangs.
     """
 
-    def __init__(self, transport: Transport, kind: str, locate: Callable[[], Collection | None]) -> None:
+    def __init__(
+        self, transport: Transport, kind: str, locate: Callable[[], Collection | None], since: int | None = None
+    ) -> None:
         self._transport, self._kind, self._locate = transport, kind, locate
         self._batches: queue.Queue[list[Update]] = queue.Queue(_BATCHES_AHEAD)
         self._done = threading.Event()
         self._interrupt: Callable[[], None] = lambda: None
-        self._revision: int | None = None  # Where to resume. None calls for a list.
+        self._revision = since  # Where to resume. None calls for a list, and so does 0, which means any version.
 
     def updates(self, stop: threading.Event) -> Iterator[Update]:
-        threading.Thread(target=self._follow, name=f"watch-{self._kind}", daemon=True).start()
+        # In a context of its own: a leader's deadline would cut the stream short.
+        threading.Thread(target=Context().run, args=(self._follow,), name=f"watch-{self._kind}", daemon=True).start()
         try:
             while not (stop.is_set() or self._transport.closed.is_set()):
                 try:
@@ -81,7 +85,8 @@ class Watch:
             while not self._done.wait(UNSERVED_SECONDS) and self._locate() is None:
                 pass
             return
-        if self._revision is None:
+        self._kind = collection.kind
+        if not self._revision:
             revision, changes = collection.items(lambda item: self._change(collection, item))
             self._batches.put([Update(revision, {key: obj for key, obj in changes if obj}, complete=True)])
             self._revision = revision
@@ -90,6 +95,7 @@ class Watch:
                 self._stream(collection)
 
     def _stream(self, collection: Collection) -> None:
+        resumable = bool(self._revision)  # If not, what was deleted since the list is missed until the next one.
         seconds = random.randint(WATCH_SECONDS, 2 * WATCH_SECONDS)  # So that replicas do not reconnect in step.
         path = collection.path(
             watch="true", resourceVersion=self._revision, allowWatchBookmarks="true", timeoutSeconds=seconds
@@ -102,7 +108,7 @@ class Watch:
             finally:
                 if batch:
                     self._batches.put(batch)
-                    self._revision = batch[-1].revision
+                    self._revision = batch[-1].revision if resumable else None
             if self._done.is_set():
                 return
 

@@ -9,7 +9,7 @@ import traceback
 import pytest
 
 from dra_core import ApiError, MissingExtra, Unavailable
-from dra_core.kube import KubeconfigError, KubernetesApi, transport
+from dra_core.kube import KubeconfigError, KubernetesApi
 from tests.support.fake_server import status
 
 SECRET = "s3cr3t"
@@ -46,7 +46,7 @@ def test_an_exec_plugin_gives_the_token(server):
 
 @pytest.mark.parametrize("moved", [False, True])
 def test_a_refused_token_is_read_again_unless_the_file_now_names_another_server(server, client, monkeypatch, moved):
-    monkeypatch.setattr(transport, "_RELOAD_SECONDS", 0)
+    monkeypatch.setattr("dra_core.kube.session._RELOAD_SECONDS", 0)
     server.write_kubeconfig({"token": "rotated"}, f"{server.url}/other" if moved else None)
     server.answer("/version", status(401, "Unauthorized"), 401)
     if moved:
@@ -54,17 +54,17 @@ def test_a_refused_token_is_read_again_unless_the_file_now_names_another_server(
             _ = client.release
     else:
         assert client.release == "v1.34.3"
+    assert bool(client.credential_error) == moved
     assert [seen.token for seen in server.seen] == ["Bearer first-secret", "Bearer rotated"][: 1 if moved else 2]
 
 
 def test_in_a_pod_the_service_account_is_used_but_never_in_place_of_a_missing_file(
     control_plane, monkeypatch, tmp_path
 ):
-    from kubernetes.config import incluster_config
-
     (tmp_path / "token").write_text(control_plane.token)
-    monkeypatch.setattr(incluster_config, "SERVICE_TOKEN_FILENAME", str(tmp_path / "token"))
-    monkeypatch.setattr(incluster_config, "SERVICE_CERT_FILENAME", str(control_plane.dir / "tls.crt"))
+    (tmp_path / "ca.crt").write_bytes((control_plane.dir / "tls.crt").read_bytes())
+    (tmp_path / "namespace").write_text("mine")
+    monkeypatch.setattr("dra_core.kube.kubeconfig.SERVICE_ACCOUNT", tmp_path)
     monkeypatch.setenv("KUBERNETES_SERVICE_HOST", "127.0.0.1")
     monkeypatch.setenv("KUBERNETES_SERVICE_PORT", str(control_plane.port))
     monkeypatch.setenv("HOME", str(tmp_path))
@@ -73,6 +73,7 @@ def test_in_a_pod_the_service_account_is_used_but_never_in_place_of_a_missing_fi
     monkeypatch.delenv("KUBECONFIG")
     with KubernetesApi.from_kubeconfig() as api:
         assert api.get("Namespace", "default").metadata.uid
+        assert api.namespace == "mine"
 
 
 def test_a_certificate_that_the_kubeconfig_does_not_vouch_for_is_refused(control_plane, server):

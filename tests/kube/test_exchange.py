@@ -1,6 +1,5 @@
 """The HTTP exchange, against a loopback server that answers with given bytes."""
 
-import json
 import socket
 import threading
 from contextlib import contextmanager, suppress
@@ -10,8 +9,8 @@ from urllib3 import HTTPConnectionPool
 
 from dra_core.kube import KubernetesApi
 from dra_core.kube.exchange import Exchanger
-from tests.support.fake_server import FakeServer
 
+HEADERS = [("Accept", "x"), ("Content-Length", "2")]
 OK = b"HTTP/1.1 200 OK\r\n"
 SIZED = OK + b"Content-Length: 2\r\n\r\n{}"
 
@@ -34,7 +33,7 @@ def serving(*connections):
         threading.Thread(target=serve, daemon=True).start()
         exchanger = Exchanger(HTTPConnectionPool(*listener.getsockname()), "api.test", 10)
         try:
-            yield (lambda body=b"[]": exchanger.send("POST", "/a", {"Accept": "x"}, body, 10)), requests, hung_up
+            yield (lambda body=b"[]": exchanger.send("POST", "/a", HEADERS, [body], 10)), requests, hung_up
         finally:
             exchanger.close()
 
@@ -93,14 +92,3 @@ def test_a_prefix_of_the_servers_url_is_escaped_and_no_compression_is_asked_for(
     with KubernetesApi.from_kubeconfig(server.kubeconfig) as api:
         assert api.release == "v1.33.0"
     assert server.seen[0].encoding == "identity"
-
-
-def test_a_proxy_is_used_when_the_kubeconfig_names_one(server, tmp_path):
-    (tmp_path / "behind").mkdir()
-    with FakeServer(tmp_path / "behind") as behind:
-        config = json.loads(behind.kubeconfig.read_text())
-        config["clusters"][0]["cluster"]["proxy-url"] = server.url
-        behind.kubeconfig.write_text(json.dumps(config))
-        server.fixed["/version"] = {"gitVersion": "v1.33.0"}
-        with KubernetesApi.from_kubeconfig(behind.kubeconfig) as api:
-            assert (api.release, behind.seen) == ("v1.33.0", [])

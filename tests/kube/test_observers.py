@@ -46,6 +46,40 @@ def test_a_cause_that_keeps_changing_does_not_flood():
     assert events.fail("a", "b") == 1
 
 
+def test_the_count_goes_on_after_a_restart_and_after_another_message():
+    events = Events()
+    events.fail("a")
+    events.now += REPEAT_SECONDS
+    events.fail("a", "b", "a")
+    events.recorder = EventRecorder(events.cluster, clock=lambda: events.now)
+    events.fail("a")
+    assert {event.extra["message"]: event.extra["count"] for event in events.cluster.list("Event")} == {"a": 4, "b": 1}
+
+
+@pytest.mark.parametrize("end", ["mended", "deleted", "replaced"])
+def test_the_event_of_an_object_that_waits_is_renewed_until_the_wait_ends(end):
+    events = Events()
+
+    def minutes_with_a_write(count):
+        for minute in range(1, count + 1):
+            events.now += 60
+            before = events.cluster.list("Event")
+            events.fail()
+            if events.cluster.list("Event") != before:
+                yield minute
+
+    events.fail("no template")
+    assert list(minutes_with_a_write(70)) == [1, 3, 7, 15, 31, 47, 63]
+    assert [event.extra["count"] for event in events.cluster.list("Event")] == [8]
+    if end == "mended":
+        events.recorder.observe(Outcome(events.pod))
+    else:
+        events.cluster.delete("Pod", "p")
+    if end == "replaced":
+        events.cluster.create(pod("p"))
+    assert list(minutes_with_a_write(70)) == []
+
+
 def test_other_reasons_to_wait_give_no_event():
     assert Events().fail("full", code="ClaimFull") == 0
 
@@ -62,10 +96,10 @@ def test_a_refused_event_is_only_logged(monkeypatch, caplog):
 
 def samples(metrics):
     families = text_string_to_metric_families(metrics.render().decode())
-    return {(s.name, *s.labels.values()): s.value for f in families for s in f.samples if s.value and s.labels}
+    return {(s.name, *s.labels.values()): s.value for f in families for s in f.samples if s.value and "claim" in s.name}
 
 
-@pytest.mark.parametrize("minor", [34, 37])
+@pytest.mark.parametrize("minor", [32, 34, 35, 36, 37])
 def test_metrics_have_the_names_and_labels_of_upstream(minor):
     cluster = Cluster(gates=FeatureGates.for_version("1.37", "GenericWorkload=true,DRAWorkloadResourceClaims=true"))
     metrics = Metrics(minor, lambda: cluster.list("ResourceClaim"))
@@ -92,13 +126,22 @@ def test_metrics_have_the_names_and_labels_of_upstream(minor):
         (claims, "false", "false", "resource_claim_template"): 2,
         (claims, "false", "true", "extended_resource"): 1,
     }
+    old = "resourceclaim_controller_"
+    by_status = {(f"{old}creates_total", "false", "success"): 2, (f"{old}creates_total", "true", "failure"): 1}
+    by_source = {(f"{old}resource_claims", *key[1:]): count for key, count in expected.items() if key[0] == claims}
     older = {
-        ("resourceclaim_controller_creates_total", "false", "success"): 2,
-        ("resourceclaim_controller_creates_total", "true", "failure"): 1,
-        ("resourceclaim_controller_resource_claims", "false", "false"): 2,
-        ("resourceclaim_controller_resource_claims", "false", "true"): 1,
+        32: {
+            (f"{old}create_attempts_total",): 3,
+            (f"{old}create_failures_total",): 1,
+            (f"{old}resource_claims",): 3,
+            (f"{old}allocated_resource_claims",): 1,
+        },
+        34: by_status | {key[:-1]: count for key, count in by_source.items()},
+        35: by_status | by_source,
+        36: by_status | by_source,
+        37: {},
     }
-    assert samples(metrics) == (expected | older if minor == 34 else expected)
+    assert samples(metrics) == expected | older[minor]
 
 
 def test_only_a_new_claim_with_a_foreign_name_means_a_rival_and_it_is_said_once(caplog):

@@ -53,6 +53,35 @@ def test_no_other_failure_is_sent_again(server, client, body, code, error):
     assert len(server.requests(IN_DEFAULT)) == 1
 
 
+@pytest.mark.parametrize(("body", "code"), [(b"starting", 503), (status(500, "ServerTimeout"), 500), (HANG_UP, 0)])
+def test_a_read_is_sent_again_when_the_server_asks_for_that_or_drops_the_connection(server, client, body, code):
+    for _ in range(2):
+        server.answer(f"{IN_DEFAULT}/p", body, code, {"Retry-After": "0"})
+    server.answer(f"{IN_DEFAULT}/p", pod("p"))
+    assert client.get("Pod", "p").metadata.name == "p"
+
+
+def test_a_503_is_final_for_a_write_and_without_retry_after(server, client):
+    server.answer(IN_DEFAULT, b"starting", 503, {"Retry-After": "0"})
+    server.answer(IN_DEFAULT, b"starting", 503)
+    for call in (lambda: client.create(pod("p")), lambda: client.list("Pod", "default")):
+        with pytest.raises(Unavailable, match="starting"):
+            call()
+    assert len(server.requests(IN_DEFAULT)) == 2
+
+
+@pytest.mark.parametrize("head", [{}, {"metadata": {}}, {"metadata": {"resourceVersion": ""}}])
+def test_a_list_needs_no_resource_version(server, client, head):
+    server.answer(PODS, {**head, "items": [pod("p")]})
+    assert [obj.metadata.name for obj in client.list("Pod")] == ["p"]
+
+
+def test_a_delete_takes_the_dependents_along_as_kubectl_does(server, client):
+    server.answer(f"{IN_DEFAULT}/p", {"kind": "Status", "status": "Success"})
+    assert client.delete("Pod", "p") is None
+    assert server.seen[-1].body["propagationPolicy"] == "Background"
+
+
 def test_a_404_that_is_not_about_the_object_does_not_prove_it_gone(server, client):
     server.answer(f"{IN_DEFAULT}/p", b"404 page not found", 404)
     with pytest.raises(Unavailable):
@@ -112,6 +141,13 @@ def test_a_list_does_not_hide_an_object_that_it_cannot_read(server, client):
 def test_the_release_is_the_one_that_the_server_emulates(server, client, minor, release):
     server.fixed["/version"] = {"gitVersion": "v1.34.3-gke.1", "emulationMajor": "1", "emulationMinor": minor}
     assert client.release == release
+
+
+def test_the_gates_come_from_the_metrics_if_those_can_be_read(server, client):
+    line = b'kubernetes_feature_enabled{name="%s",stage="%s"} %d\n'
+    server.answer("/metrics", b"# HELP\n" + line % (b"A", b"", 1) + line % (b"B", b"ALPHA", 0) + b'other{name="C"} 1\n')
+    server.answer("/metrics", status(403, "Forbidden"), 403)
+    assert [client.feature_gates(), client.feature_gates()] == [{"A": True, "B": False}, {}]
 
 
 def test_requests_past_the_burst_keep_to_the_rate(server):

@@ -9,7 +9,7 @@ import pytest
 from dra_core import Cluster, DraError
 from dra_core.cli import run
 from dra_core.stores import SqliteStore
-from tests.support.fake_server import PODS
+from tests.support.fake_server import PODS, Plugin
 from tests.support.running import Running, eventually, pod, recorded_claim, template
 
 CLAIMS = "count/resourceclaims.resource.k8s.io"
@@ -95,6 +95,8 @@ def test_both_spellings_set_the_workers(flag):
         ("--kube-api-qps", "nan"),
         ("--listen", "8080"),
         ("--listen", "127.0.0.1:70000"),
+        ("--leader-elect", "maybe"),
+        ("--leader-elect-lease-duration", "15"),
         ("--namespace", ""),
         ("--namespace", "a/b"),
     ],
@@ -119,6 +121,45 @@ def test_what_cannot_work_is_refused_before_a_file_is_made(db, argv, complaint):
     with pytest.raises(DraError, match=complaint):
         run.execute(parse("--db", db, *argv))
     assert not db.exists()
+
+
+@pytest.mark.parametrize(
+    ("option", "complaint"), [("--dry-run", "writes no Lease"), ("--leader-elect-renew-deadline=1m", "must exceed")]
+)
+def test_an_election_that_cannot_work_is_refused(db, option, complaint):
+    with pytest.raises(DraError, match=complaint):
+        run.execute(parse("--db", db, "--leader-elect", option))
+
+
+def test_a_standby_is_ready_and_idle_and_takes_over_when_the_leader_stops(cluster, db, tmp_path):
+    args = ("--db", db, "--listen", "127.0.0.1:0", "--leader-elect", "--leader-elect-retry-period=100ms")
+    with Running(tmp_path / "first", *args) as first, Running(tmp_path / "second", *args) as second:
+        eventually(lambda: "standing by" in first.log + second.log)
+        leader, standby = (second, first) if "standing by" in first.log else (first, second)
+        leader.ready()
+        for replica, status in ((leader, 1), (standby, 0)):
+            assert replica.fetch("/readyz")[0] == 200
+            assert f'leader_election_master_status{{name="dra-core"}} {status}' in replica.fetch("/metrics")[1]
+        assert "INFO ready" not in standby.log
+        assert leader.terminate() == 0
+        cluster.load([template(), pod("p")])
+        eventually(lambda: recorded_claim(cluster, "p"))
+
+
+def test_it_is_unready_while_its_credential_plugin_fails(server, tmp_path):
+    server.serve("resource.k8s.io", ["v1"], "ResourceClaim", "resourceclaims")
+    server.fixed[PODS] = server.fixed["/apis/resource.k8s.io/v1/resourceclaims"] = {
+        "metadata": {"resourceVersion": "1"}
+    }
+    plugin = Plugin(tmp_path, token="short-lived", expirationTimestamp="2000-01-01T00:00:00Z")
+    server.write_kubeconfig({"exec": plugin.settings})
+    with Running(tmp_path / "log", "--kubeconfig", server.kubeconfig, "--listen", "127.0.0.1:0") as controller:
+        assert controller.ready().fetch("/readyz")[0] == 200
+        plugin.fail()
+        assert controller.says("the login has ended").fetch("/readyz")[0] == 503
+        plugin.answer(token="again")
+        eventually(lambda: controller.fetch("/readyz")[0] == 200)
+    assert all(seen.token for seen in server.seen)
 
 
 def test_a_port_in_use_is_an_error(db):

@@ -77,6 +77,14 @@ def test_after_a_gap_everything_is_listed_again(server, client, stop, body, code
     assert take(client.watch("Pod", stop=stop), 2) == [(5, {"a": True}, True), (20, {"b": True}, True)]
 
 
+def test_a_list_without_a_version_is_never_resumed(server, client, stop):
+    server.answer(PODS, {"items": [item("a", 3)]})
+    server.answer(PODS, [event("ADDED", item("b", 2))])
+    server.answer(PODS, {"items": []})
+    assert take(client.watch("Pod", stop=stop), 3) == [(0, {"a": True}, True), (2, {"b": True}, False), (0, {}, True)]
+    assert "resourceVersion" not in server.requests(PODS)[1].query
+
+
 def test_a_long_event_arrives_whole_and_half_an_event_is_asked_for_again(server, client, stop):
     long = event("ADDED", item("long", 6, hostname="x" * 300_000))
     server.answer(PODS, listed(5))

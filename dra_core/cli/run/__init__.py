@@ -2,8 +2,17 @@
 
 import argparse
 import math
+import re
 
 from dra_core.cli.options import add_kubeconfig_options, add_release_options, namespace_name
+
+_TIMINGS = (
+    ("lease-duration", 15, "how long the others wait for a silent leader"),
+    ("renew-deadline", 10, "how long a leader writes without a renewal"),
+    ("retry-period", 2, "the time between attempts"),
+)
+_UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
+_AMOUNT = r"(\d+(?:\.\d+)?)(ms|s|m|h)"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +42,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--log-level", choices=("debug", "info", "warning", "error"), default="info", help="debug logs every write"
     )
 
+    election = parser.add_argument_group("leader election")
+    election.add_argument(
+        "--leader-elect",
+        nargs="?",
+        type=_boolean,
+        const=True,
+        default=False,
+        metavar="true|false",
+        help="work only while holding a Lease",
+    )
+    election.add_argument(
+        "--leader-elect-resource-name", default="dra-core", metavar="NAME", help="the Lease (default: dra-core)"
+    )
+    election.add_argument(
+        "--leader-elect-resource-namespace",
+        type=namespace_name,
+        metavar="NAME",
+        help="its namespace (default: --namespace, else that of the context or the pod)",
+    )
+    for option, seconds, meaning in _TIMINGS:
+        about = f"{meaning} (default: {seconds}s)"
+        election.add_argument(f"--leader-elect-{option}", type=_duration, default=seconds, metavar="TIME", help=about)
+
 
 def execute(args: argparse.Namespace) -> int:
     """Runs until SIGTERM or SIGINT, and returns the exit status. Raises `DraError` if it cannot start."""
@@ -55,6 +87,18 @@ def _rate(text: str) -> float:
     if not 0 < rate < math.inf:
         raise argparse.ArgumentTypeError(f"must be a number above 0, got {text!r}")
     return rate
+
+
+def _boolean(text: str) -> bool:
+    if text not in ("true", "false"):
+        raise argparse.ArgumentTypeError(f"must be true or false, got {text!r}")
+    return text == "true"
+
+
+def _duration(text: str) -> float:
+    if not re.fullmatch(f"(?:{_AMOUNT})+", text):
+        raise argparse.ArgumentTypeError(f"must be a time such as 15s, 500ms or 1m30s, got {text!r}")
+    return sum(float(amount) * _UNITS[unit] for amount, unit in re.findall(_AMOUNT, text))
 
 
 def _address(text: str) -> tuple[str, int]:

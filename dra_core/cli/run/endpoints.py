@@ -18,11 +18,11 @@ Pages = dict[str, Callable[[], tuple[int, bytes]]]
 
 
 @contextmanager
-def listening(address: tuple[str, int], ready: threading.Event, metrics: Metrics) -> Iterator[None]:
-    """Serves in the background while the block runs."""
+def listening(address: tuple[str, int], hindrance: Callable[[], str | None], metrics: Metrics) -> Iterator[None]:
+    """Serves in the background while the block runs. `hindrance` says why the process is not ready, if it is not."""
     pages: Pages = {
         "/healthz": lambda: (200, b"ok\n"),
-        "/readyz": lambda: (200, b"ok\n") if ready.is_set() else (503, b"the caches are not filled\n"),
+        "/readyz": lambda: (503, f"{why}\n".encode()) if (why := hindrance()) else (200, b"ok\n"),
         "/metrics": lambda: (200, metrics.render()),
     }
     host, port = address

@@ -4,8 +4,9 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
+from dra_core.controller.election import LeaderElection
 from dra_core.controller.reconciler import Outcome
 from dra_core.core.claims.names import ENTRY_ANNOTATION, EXTENDED_ANNOTATION
 from dra_core.core.plan import Action, Create
@@ -17,18 +18,46 @@ from dra_core.model.meta import Object
 Labels = tuple[str, ...]
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
-_RENAMED_IN = 37
 _BOOLEANS = ("false", "true")
 _OWNERS = (("", "Pod"), (SCHEDULING_GROUP, "PodGroup"))
 _SOURCES = ("", "extended_resource", "resource_claim_template")
-_CREATES = "Requests to create a ResourceClaim.", ("status", "admin_access", "owner_api_group", "owner_api_kind")
-_CLAIMS = "ResourceClaims that exist.", ("allocated", "admin_access", "source")
+_CREATES = ("status", "admin_access", "owner_api_group", "owner_api_kind")
+_CLAIMS = ("allocated", "admin_access", "source")
+
+
+class _Metric(NamedTuple):
+    """Creates or claims, by their first `kept` labels. With `only`, just those whose first label has that value."""
+
+    name: str
+    labels: Labels
+    kept: int
+    minors: range = range(10**6)
+    only: str | None = None
+
+
+_METRICS = (
+    _Metric("dynamic_resource_allocation_resourceclaim_creates", _CREATES, 4),
+    _Metric("dynamic_resource_allocation_resource_claims", _CLAIMS, 3),
+    _Metric("resourceclaim_controller_creates", _CREATES, 2, range(34, 37)),
+    _Metric("resourceclaim_controller_create_attempts", _CREATES, 0, range(34)),
+    _Metric("resourceclaim_controller_create_failures", _CREATES, 0, range(34), only="failure"),
+    _Metric("resourceclaim_controller_resource_claims", _CLAIMS, 3, range(35, 37)),
+    _Metric("resourceclaim_controller_resource_claims", _CLAIMS, 2, range(34, 35)),
+    _Metric("resourceclaim_controller_resource_claims", _CLAIMS, 0, range(34)),
+    _Metric("resourceclaim_controller_allocated_resource_claims", _CLAIMS, 0, range(34), only="true"),
+)
 
 
 class Metrics:
     """Counts creates as they happen, and the cached `claims()` when it is scraped. Every series starts at 0."""
 
-    def __init__(self, minor: int, claims: Callable[[], Iterable[Object]]) -> None:
+    def __init__(
+        self,
+        minor: int,
+        claims: Callable[[], Iterable[Object]],
+        election: LeaderElection | None = None,
+        lease: str = "",
+    ) -> None:
         try:
             import prometheus_client
         except ImportError as error:
@@ -40,6 +69,10 @@ class Metrics:
         self._registry = prometheus_client.CollectorRegistry()
         self._registry.register(self)
         prometheus_client.ProcessCollector(registry=self._registry)
+        if election:
+            about = "1 while this replica leads."
+            status = prometheus_client.Gauge("leader_election_master_status", about, ["name"], registry=self._registry)
+            status.labels(lease).set_function(election.leading.is_set)
 
     def observe(self, outcome: Outcome) -> None:
         for action in outcome.applied:
@@ -54,17 +87,13 @@ class Metrics:
 
     def collect(self) -> Iterator[Any]:
         """What prometheus-client asks of a collector."""
-        from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
-
         with self._lock:
             creates = self._creates.copy()
         claims: Counter[Labels] = Counter(dict.fromkeys(product(_BOOLEANS, _BOOLEANS, _SOURCES), 0))
         claims.update(_state(claim) for claim in self._claims() if isinstance(claim, ResourceClaim))
-        yield _family(CounterMetricFamily, "dynamic_resource_allocation_resourceclaim_creates", *_CREATES, creates)
-        yield _family(GaugeMetricFamily, "dynamic_resource_allocation_resource_claims", *_CLAIMS, claims)
-        if self._minor < _RENAMED_IN:
-            yield _family(CounterMetricFamily, "resourceclaim_controller_creates", *_CREATES, creates, kept=2)
-            yield _family(GaugeMetricFamily, "resourceclaim_controller_resource_claims", *_CLAIMS, claims, kept=2)
+        for metric in _METRICS:
+            if self._minor in metric.minors:
+                yield _family(metric, creates if metric.labels is _CREATES else claims)
 
     def _count(self, action: Action | None, status: str) -> None:
         claim = action.object if isinstance(action, Create) else None
@@ -73,11 +102,18 @@ class Metrics:
                 self._creates[status, _admin_access(claim), group_of(owner.api_version), owner.kind] += 1
 
 
-def _family(cls: Any, name: str, about: str, labels: Labels, counts: Counter[Labels], kept: int | None = None) -> Any:
-    """A metric with the first `kept` labels, summed over the others."""
-    family, totals = cls(name, about, labels=labels[:kept]), Counter[Labels]()
+def _family(metric: _Metric, counts: Counter[Labels]) -> Any:
+    from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+
+    cls, about = (
+        (CounterMetricFamily, "Requests to create a ResourceClaim.")
+        if metric.labels is _CREATES
+        else (GaugeMetricFamily, "ResourceClaims that exist.")
+    )
+    family, totals = cls(metric.name, about, labels=metric.labels[: metric.kept]), Counter[Labels]()
     for values, count in counts.items():
-        totals[values[:kept]] += count
+        if metric.only in (None, values[0]):
+            totals[values[: metric.kept]] += count
     for values, count in sorted(totals.items()):
         family.add_metric(values, count)
     return family

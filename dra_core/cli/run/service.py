@@ -7,7 +7,9 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import copy_context
 
+from dra_core.cli.options import UsageError
 from dra_core.cli.run.endpoints import listening
 from dra_core.cli.run.events import EventRecorder
 from dra_core.cli.run.logs import logging_to_stderr
@@ -16,9 +18,10 @@ from dra_core.cli.run.rivals import RivalDetector
 from dra_core.cli.run.target import Target, open_target
 from dra_core.controller.controller import Controller
 from dra_core.controller.dry_run import DryRunApi
+from dra_core.controller.election import LeaderElection
 from dra_core.controller.reconciler import Outcome
 from dra_core.errors import DraError
-from dra_core.model.meta import describe_key
+from dra_core.model.meta import Object, describe_key
 
 log = logging.getLogger(__name__)
 
@@ -29,50 +32,98 @@ _HOUSEKEEPING_RETRY_SECONDS = 2.0
 
 
 def serve(args: argparse.Namespace) -> int:
+    if args.leader_elect and args.dry_run:
+        raise UsageError("--dry-run writes no Lease, and cannot be used with --leader-elect")
     with ExitStack() as stack:
         stack.enter_context(logging_to_stderr(args.log_level))
         target = stack.enter_context(open_target(args))
-        api = DryRunApi(target.api) if args.dry_run else target.api
-        events, rivals = EventRecorder(api, owned=args.db is not None), RivalDetector()
-        observers = [events.observe, rivals.observe, *([_log_intentions] if args.dry_run else [])]
-
-        def observe(outcome: Outcome) -> None:
-            for observer in observers:
-                observer(outcome)
-
-        controller = Controller(api, target.gates, args.workers, namespace=args.namespace, observer=observe)
+        service = _Service(target, args)
         if args.listen:
-            metrics = Metrics(target.gates.minor, lambda: controller.objects("ResourceClaim"))
-            observers += [] if args.dry_run else [metrics.observe]
-            stack.enter_context(listening(args.listen, controller.ready, metrics))
+            metrics = Metrics(target.gates.minor, service.claims, service.election, args.leader_elect_resource_name)
+            service.observers += [] if args.dry_run else [metrics.observe]
+            stack.enter_context(listening(args.listen, service.hindrance, metrics))
 
         stop = stack.enter_context(_stop_on_signals())
         scope = f"namespace {args.namespace}" if args.namespace else "all namespaces"
         mode = ", dry run" if args.dry_run else ""
         log.info("starting on %s: Kubernetes %s, %s%s", target.name, target.gates.version, scope, mode)
-        _in_background(events.run, stop)
-        return _supervise(controller, target, rivals, stop)
+        return _supervise(_in_background(service.run, stop), stop)
 
 
-def _supervise(controller: Controller, target: Target, rivals: RivalDetector, stop: threading.Event) -> int:
+class _Service:
+    """The controller with its observers. All that writes runs in `_work`, so that only a leader does."""
+
+    def __init__(self, target: Target, args: argparse.Namespace) -> None:
+        api = DryRunApi(target.api) if args.dry_run else target.api
+        self._target = target
+        self._events, self._rivals = EventRecorder(api, owned=args.db is not None), RivalDetector()
+        self._controller = Controller(api, target.gates, args.workers, namespace=args.namespace, observer=self._observe)
+        self.observers = [self._events.observe, self._rivals.observe, *([_log_intentions] if args.dry_run else [])]
+        self.election = _election(target, args) if args.leader_elect else None
+
+    def run(self, stop: threading.Event) -> None:
+        if self.election:
+            self.election.run(self._work, stop)
+        else:
+            self._work(stop)
+
+    def claims(self) -> list[Object]:
+        """None for a standby, whose cache is from an earlier term."""
+        return self._controller.objects("ResourceClaim") if self._controller.ready.is_set() else []
+
+    def hindrance(self) -> str | None:
+        """A standby is ready, or a rolling update would wait for it forever. The log has the details."""
+        if not self._target.authenticated():
+            return "there is no credential that the server accepts"
+        if self.election and not self.election.leading.is_set():
+            return "the Lease cannot be used" if self.election.leader is None else None
+        return None if self._controller.ready.is_set() else "the caches are not filled"
+
+    def _work(self, stop: threading.Event) -> None:
+        """Returns early if one of its threads dies."""
+        threads = [_in_background(self._controller.run, stop)]
+        if housekeeping := self._target.housekeeping:
+            threads.append(_in_background(lambda until: _repeat(housekeeping, until), stop))
+        _in_background(self._events.run, stop)
+        announced = False
+        while not stop.wait(_TICK_SECONDS):
+            if not all(thread.is_alive() for thread in threads) and not stop.is_set():
+                return
+            if not announced and self._controller.ready.is_set():
+                announced = True
+                self._rivals.start(self.claims())
+                log.info("ready")
+        for thread in threads:
+            thread.join()
+
+    def _observe(self, outcome: Outcome) -> None:
+        for observer in self.observers:
+            observer(outcome)
+
+
+def _election(target: Target, args: argparse.Namespace) -> LeaderElection:
+    try:
+        return LeaderElection(
+            target.api,
+            args.leader_elect_resource_name,
+            args.leader_elect_resource_namespace or args.namespace or target.namespace,
+            lease_duration=args.leader_elect_lease_duration,
+            renew_deadline=args.leader_elect_renew_deadline,
+            retry_period=args.leader_elect_retry_period,
+        )
+    except ValueError as error:
+        raise UsageError(f"--leader-elect: {error}") from None
+
+
+def _supervise(thread: threading.Thread, stop: threading.Event) -> int:
     """This thread sleeps and never waits on `stop`: a signal handler that sets it could find its lock taken."""
-    threads = [_in_background(controller.run, stop)]
-    if housekeeping := target.housekeeping:
-        threads.append(_in_background(lambda until: _repeat(housekeeping, until), stop))
-    announced = False
-    while all(thread.is_alive() for thread in threads) and not stop.is_set():
-        if not announced and controller.ready.is_set():
-            announced = True
-            rivals.start(controller.objects("ResourceClaim"))
-            log.info("ready")
+    while thread.is_alive() and not stop.is_set():
         time.sleep(_TICK_SECONDS)
     if not stop.is_set():
         log.error("the controller ended unexpectedly")
         return 1
-    deadline = time.monotonic() + GRACE_SECONDS
-    for thread in threads:
-        thread.join(max(deadline - time.monotonic(), 0))
-    log.info("stopped, with requests unanswered" if any(thread.is_alive() for thread in threads) else "stopped")
+    thread.join(GRACE_SECONDS)
+    log.info("stopped, with requests unanswered" if thread.is_alive() else "stopped")
     return 0
 
 
@@ -91,7 +142,7 @@ def _log_intentions(outcome: Outcome) -> None:
 
 
 def _in_background(work: Callable[[threading.Event], None], stop: threading.Event) -> threading.Thread:
-    thread = threading.Thread(target=work, args=(stop,), daemon=True)
+    thread = threading.Thread(target=copy_context().run, args=(work, stop), daemon=True)  # With a leader's deadline.
     thread.start()
     return thread
 

@@ -25,12 +25,16 @@ class Target(NamedTuple):
     Attributes:
         name: Its address or path, for the log.
         housekeeping: Runs the other controllers, where no control plane does.
+        namespace: Where a Lease goes by default.
+        authenticated: Whether the last request had a credential that the server accepts.
     """
 
     api: Api
     gates: FeatureGates
     name: str
     housekeeping: Callable[[], None] | None = None
+    namespace: str = "default"
+    authenticated: Callable[[], bool] = lambda: True
 
 
 def open_target(args: argparse.Namespace) -> AbstractContextManager[Target]:
@@ -50,7 +54,7 @@ def _cluster(args: argparse.Namespace) -> Iterator[Target]:
         if (served := api.serves("PodGroup")) != gates.enabled("GenericWorkload"):
             fact = "serves PodGroups, but GenericWorkload is off" if served else "does not serve PodGroups"
             log.warning("the server %s: give --feature-gates the values that the cluster has", fact)
-        yield Target(api, gates, api.url)
+        yield Target(api, gates, api.url, None, api.namespace, lambda: api.credential_error is None)
 
 
 @contextmanager

@@ -1,0 +1,177 @@
+"""Which cluster and user the kubeconfig files name, by kubectl's rules.
+
+The loaders of the Python clients merge files in another order, and drop fields such as `as` without a word.
+"""
+
+import base64
+import os
+import re
+from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from dra_core.errors import DraError, MissingExtra
+
+SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
+_FORMS = {str: "a string", bool: "true or false", list: "a list", dict: "a mapping"}
+
+
+class KubeconfigError(DraError, ValueError):
+    """No usable kubeconfig or in-cluster credentials. The message never quotes a credential."""
+
+
+class Section(NamedTuple):
+    """A mapping in a kubeconfig, such as a user. Its paths are relative to `file`, and `title` starts its errors."""
+
+    title: str
+    file: Path
+    fields: Mapping[str, Any]
+    name: str = ""
+
+    def __repr__(self) -> str:
+        return f"<Section of {self.file}>"
+
+    def error(self, field: str, cause: str) -> KubeconfigError:
+        return KubeconfigError(f"{self.title}: {field} {cause}")
+
+    def get(self, field: str, form: type = str) -> Any:
+        """The field's value, or the empty one of its form."""
+        value = self.fields.get(field)
+        if form is str and type(value) is int:
+            return str(value)
+        if value is not None and not isinstance(value, form):
+            raise self.error(field, f"must be {_FORMS[form]}")
+        return value or form()
+
+    def part(self, field: str) -> "Section":
+        return self._replace(title=f"{self.title}: {field}", fields=self.get(field, dict))
+
+    def read(self, field: str) -> bytes:
+        """The content of the file that a field names."""
+        path: Path = self.file.parent / self.get(field)
+        try:
+            return path.read_bytes()
+        except OSError as error:
+            raise self.error(field, f"{str(path)!r} cannot be read: {error.strerror}") from None
+
+    def pem(self, field: str) -> bytes:
+        """`field-data`, else the file that `field` names, else nothing."""
+        if inline := self.get(f"{field}-data"):
+            try:
+                return base64.b64decode(inline)
+            except ValueError:
+                raise self.error(f"{field}-data", "is not base64") from None
+        return self.read(field) if self.get(field) else b""
+
+
+class Context(NamedTuple):
+    """A cluster and a user. `files` is the list that they came from, or None for a pod's service account."""
+
+    files: str | None
+    name: str | None
+    cluster: Section
+    user: Section
+    namespace: str
+
+    @property
+    def url(self) -> str:
+        """The server's address, without any password."""
+        url = re.sub(r"(?<=//)[^/]*@", "", self.cluster.get("server")).rstrip("/")
+        if not is_url(url, "https", "http"):
+            raise self.cluster.error("server", "must be an https:// or http:// URL")
+        return url
+
+    def reread(self) -> "Context":
+        """The same context as the files have it now, whichever is the current one by now."""
+        return _in_pod() if self.files is None else _in_files(self.files, self.name)
+
+
+def find_context(path: str | os.PathLike[str] | None, name: str | None) -> Context:
+    """Reads `path`, else `$KUBECONFIG`, else `~/.kube/config`, else the service account of the pod that we run in.
+
+    A kubeconfig that was asked for and is missing is an error, and never a reason to try another cluster.
+    """
+    if not all(map(find_spec, ("kubernetes", "urllib3", "yaml"))):
+        raise MissingExtra.of("kubernetes", "Connecting to a cluster")
+    given = os.environ.get("KUBECONFIG") or None if path is None else os.fspath(path)
+    files = "~/.kube/config" if given is None else given
+    if _existing(files):
+        return _in_files(files, name)
+    if given is None and name is None and "KUBERNETES_SERVICE_HOST" in os.environ:
+        return _in_pod()
+    raise KubeconfigError(f"there is no kubeconfig at {files!r}")
+
+
+def read_file(file: Path) -> Section:
+    """One whole kubeconfig. An empty file is an empty mapping."""
+    import yaml
+
+    title = f"cannot use the kubeconfig {file}"
+    try:
+        data = yaml.safe_load(file.read_bytes())
+    except OSError as error:
+        raise KubeconfigError(f"{title}: {error.strerror}") from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:  # Its message would quote the text at fault.
+        line = f" at line {mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
+        raise KubeconfigError(f"{title}: it is not valid YAML{line}") from None
+    if not isinstance(data, dict | None):
+        raise KubeconfigError(f"{title}: it is not a mapping")
+    return Section(title, file, data or {})
+
+
+def named(configs: list[Section], kind: str, name: str) -> Section | None:
+    """The first cluster, context or user of this name. Entries of one name are never mixed."""
+    for config in configs:
+        for item in config.get(f"{kind}s", list):
+            if not isinstance(item, dict):
+                raise config.error(f"{kind}s", "must be a list of mappings")
+            entry = Section(f"{config.title}: {kind} {name!r}", config.file, item, name)
+            if entry.get("name") == name:
+                return entry._replace(fields=entry.get(kind, dict))
+    return None
+
+
+def is_url(text: str, *schemes: str) -> bool:
+    """Whether it has a host and one of these schemes. The parsers' own errors could quote a password."""
+    from urllib3.util import parse_url
+
+    try:
+        return text.partition("://")[0] in schemes and bool(parse_url(text).host and urlsplit(text).hostname)
+    except ValueError:
+        return False
+
+
+def _existing(files: str) -> list[Path]:
+    paths = (Path(file).expanduser().absolute() for file in files.split(os.pathsep) if file)
+    return [path for path in paths if os.path.exists(path)]  # noqa: PTH110 (it never raises)
+
+
+def _in_files(files: str, name: str | None) -> Context:
+    paths, title = _existing(files), f"cannot use the kubeconfig {files}"
+    configs = [read_file(path) for path in paths]
+    name = name or next(filter(None, (config.get("current-context") for config in configs)), None)
+    if not name:
+        raise KubeconfigError(f"{title}: current-context is not set")
+    if (context := named(configs, "context", name)) is None:
+        raise KubeconfigError(f"{title}: it has no context {name!r}")
+    if (cluster := named(configs, "cluster", context.get("cluster"))) is None:
+        raise context.error("cluster", f"{context.get('cluster')!r} is not among the clusters")
+    user = named(configs, "user", context.get("user")) or context._replace(fields={})
+    return Context(os.pathsep.join(map(str, paths)), name, cluster, user, context.get("namespace") or "default")
+
+
+def _in_pod() -> Context:
+    host, port = (os.environ.get(f"KUBERNETES_SERVICE_{part}") for part in ("HOST", "PORT"))
+    fields = {
+        "server": f"https://[{host}]:{port}" if ":" in (host or "") else f"https://{host}:{port}",
+        "certificate-authority": "ca.crt",
+        "tokenFile": "token",
+        "namespace": "namespace",
+    }
+    account = Section("cannot use the pod's service account", SERVICE_ACCOUNT / "token", fields)
+    if not (host and port):
+        raise account.error("KUBERNETES_SERVICE_HOST and KUBERNETES_SERVICE_PORT", "must both be set")
+    namespace = account.read("namespace").decode().strip() if (SERVICE_ACCOUNT / "namespace").exists() else ""
+    return Context(None, None, account, account, namespace or "default")

@@ -1,0 +1,147 @@
+"""The `auth-provider` named `oidc`: an ID token, and its renewal with a refresh token that may work only once."""
+
+import base64
+import json
+import logging
+import math
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote_plus, urlencode
+
+from dra_core.kube.connections import CONNECT_SECONDS, Route, tls_context
+from dra_core.kube.kubeconfig import KubeconfigError, Section, is_url, named, read_file
+from dra_core.kube.plugins import Proof
+
+log = logging.getLogger(__name__)
+
+LOCK_SECONDS = 5.0
+_EARLY_SECONDS = 10  # A token must not expire on its way.
+
+_unsaved: dict[str, dict[str, str]] = {}
+"""The tokens that a read-only kubeconfig could not take, by the spent refresh token that it still has."""
+
+
+class OidcProvider:
+    """Shares its tokens with kubectl and other processes through the kubeconfig, under kubectl's lock file."""
+
+    def __init__(self, user: Section) -> None:
+        self._user = user
+
+    def token(self) -> Proof:
+        proof = _proof(_settings(self._user))
+        if proof.expiry <= time.time():
+            with _locked(self._user.file):
+                proof = self._renew()
+        return proof
+
+    def _renew(self) -> Proof:
+        config = read_file(self._user.file)  # Another process may have spent the refresh token that we read.
+        self._user = named([config], "user", self._user.name) or self._user
+        settings = _settings(self._user)
+        if (proof := _proof(settings)).expiry > time.time():
+            return proof
+        tokens = _refresh(settings)
+        stored = self._user.part("auth-provider").get("config", dict)
+        spent = stored["refresh-token"]
+        stored.update(tokens)
+        try:
+            _save(config)
+        except OSError as error:
+            _unsaved[spent] = tokens
+            log.warning("cannot save the new OIDC tokens in %s, so kubectl may need a login: %s", config.file, error)
+        return _proof(_settings(self._user))
+
+
+def _settings(user: Section) -> Section:
+    stored = user.part("auth-provider").part("config")
+    return stored._replace(fields={**stored.fields, **_unsaved.get(stored.get("refresh-token"), {})})
+
+
+def _proof(settings: Section) -> Proof:
+    if not (token := settings.get("id-token")):
+        return Proof(expiry=0)
+    try:
+        claims = json.loads(base64.urlsafe_b64decode(token.split(".")[1] + "=="))
+        return Proof(token, expiry=float(claims.get("exp", math.inf)) - _EARLY_SECONDS)
+    except (ValueError, IndexError, TypeError, AttributeError):
+        raise settings.error("id-token", "is not a JSON web token") from None
+
+
+def _refresh(settings: Section) -> dict[str, str]:
+    """The new `id-token` and `refresh-token` (RFC 6749, section 6)."""
+    for field in ("refresh-token", "idp-issuer-url", "client-id"):
+        if not settings.get(field):
+            raise settings.error(field, "is needed to renew the id-token: log in again")
+    issuer = settings.get("idp-issuer-url").rstrip("/")
+    if not is_url(issuer, "https", "http"):
+        raise settings.error("idp-issuer-url", "must be an https:// or http:// URL")
+    endpoint: Any = _ask(settings, f"{issuer}/.well-known/openid-configuration").get("token_endpoint")
+    if not is_url(str(endpoint), "https", "http"):
+        raise settings.error("idp-issuer-url", "names no token_endpoint")
+    grant = {"grant_type": "refresh_token", "refresh_token": settings.get("refresh-token")}
+    client = {"client_id": settings.get("client-id"), "client_secret": settings.get("client-secret")}
+    reply = _ask(settings, endpoint, grant, ":".join(map(quote_plus, client.values())))
+    if "error" in reply:  # Some issuers take the client in the form, and not in a header.
+        reply = _ask(settings, endpoint, grant | {name: value for name, value in client.items() if value})
+    if not isinstance(reply.get("id_token"), str):
+        raise settings.error("refresh-token", f"got no id_token ({reply.get('error', 'no error')!r}): log in again")
+    return {"id-token": reply["id_token"], "refresh-token": reply.get("refresh_token") or grant["refresh_token"]}
+
+
+def _ask(settings: Section, url: str, form: dict[str, str] | None = None, client: str | None = None) -> dict[str, Any]:
+    from urllib3 import make_headers
+    from urllib3.exceptions import HTTPError
+
+    headers = make_headers(basic_auth=client) | {"Content-Type": "application/x-www-form-urlencoded"}
+    tls = tls_context(settings, "idp-certificate-authority")
+    try:
+        with Route(url, tls, settings).manager as manager:
+            method, body = ("POST", urlencode(form)) if form else ("GET", None)
+            response = manager.request(method, url, body=body, headers=headers, timeout=CONNECT_SECONDS, retries=False)
+    except HTTPError as error:
+        raise settings.error("idp-issuer-url", f"gave no answer: {error}") from None
+    with suppress(ValueError):
+        if isinstance(reply := json.loads(response.data), dict):
+            return reply
+    return {"error": f"status {response.status}"}
+
+
+@contextmanager
+def _locked(file: Path) -> Iterator[None]:
+    lock, deadline = Path(f"{file}.lock"), time.monotonic() + LOCK_SECONDS
+    while True:
+        try:
+            lock.touch(exist_ok=False)
+        except FileExistsError:
+            if time.monotonic() > deadline:
+                raise KubeconfigError(f"cannot renew the OIDC token: remove {lock}, if no kubectl is running") from None
+            time.sleep(0.05)
+            continue
+        except OSError:
+            pass  # The directory is read-only, for kubectl too.
+        break
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            lock.unlink()
+
+
+def _save(config: Section) -> None:
+    """Replaces the file whole. A file that is mounted by itself cannot be replaced, and is written in place."""
+    import yaml
+
+    file, text = config.file.resolve(), yaml.safe_dump(config.fields, sort_keys=False)
+    with tempfile.TemporaryDirectory(dir=file.parent) as scratch:
+        draft = Path(scratch, file.name)
+        draft.write_text(text)
+        shutil.copymode(file, draft)
+        try:
+            draft.replace(file)
+        except OSError:
+            file.write_text(text)
