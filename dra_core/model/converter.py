@@ -13,7 +13,7 @@ from dra_core.model.frozen import FieldError, FrozenDict, describe, freeze, shar
 from dra_core.model.native import native
 from dra_core.model.pod import Entry
 from dra_core.model.quantity import Quantity
-from dra_core.model.struct import Struct, _copier, blank, evolve, wire_fields
+from dra_core.model.struct import Struct, blank, copier, evolve, wire_fields
 
 N = TypeVar("N", bound=Struct)
 Reader = Callable[[Any, Any], Any]
@@ -138,7 +138,7 @@ def _struct_reader(cls: type, converter: cattrs.Converter) -> Reader:
     types = {key: (field.name, _required(field.type)) for key, field in wire_fields(cls).items()}
     fields = {key: (name, kind, converter.get_structure_hook(kind)) for key, (name, kind) in types.items()}
     texts = {key: name for key, (name, kind) in types.items() if kind is str}
-    empty, draft_of = blank(cls), _copier(cls)  # type: ignore[var-annotated]
+    empty, draft_of = blank(cls), copier(cls)  # type: ignore[var-annotated]
 
     def read(data: Any, _: Any) -> Any:
         if type(data) is not dict and not isinstance(data, Mapping):

@@ -13,7 +13,7 @@ import attrs
 
 from dra_core.model.frozen import NO_ITEMS, NO_MAP, FrozenDict, JsonMap
 
-__all__ = ["INTERNAL", "Struct", "blank", "evolve", "identical", "make", "struct", "wire_fields"]
+__all__ = ["INTERNAL", "Struct", "blank", "copier", "evolve", "identical", "make", "struct", "wire_fields"]
 
 N = TypeVar("N", bound="Struct")
 
@@ -120,7 +120,7 @@ def _values(cls: type) -> Callable[[Any], Any]:
 
 
 @cache
-def _copier(cls: type) -> Callable[[Any], Any]:
+def copier(cls: type) -> Callable[[Any], Any]:
     """Compiles a function that copies an instance into a writable subclass with the same layout."""
     writable = {"__slots__": (), "__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
     scope: dict[str, Any] = {"allocate": object.__new__, "Draft": type("Draft", (cls,), writable)}
@@ -133,7 +133,7 @@ def _copier(cls: type) -> Callable[[Any], Any]:
 def _evolve(old: Any, /, **changes: Any) -> Any:
     """`attrs.evolve` for values that are already immutable, in a fraction of its time. Every write makes several."""
     cls: type = type(old)
-    new = _copier(cls)(old)
+    new = copier(cls)(old)
     for name in changes:
         setattr(new, name, changes[name])
     new.__class__ = cls
@@ -142,7 +142,7 @@ def _evolve(old: Any, /, **changes: Any) -> Any:
 
 def make(cls: type[N], /, **values: Any) -> N:
     """`cls(**values)`, likewise."""
-    new = _copier(cls)(_BLANKS.get(cls) or blank(cls))  # type: ignore[arg-type]
+    new = copier(cls)(_BLANKS.get(cls) or blank(cls))  # type: ignore[arg-type]
     for name in values:
         setattr(new, name, values[name])
     new.__class__ = cls
