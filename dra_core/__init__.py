@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from dra_core.controller.apply import apply, apply_async
     from dra_core.controller.controller import Controller
     from dra_core.controller.dry_run import DryRunApi
+    from dra_core.controller.election import LeaderElection
     from dra_core.controller.reconciler import Change, Outcome, Reconciler
+    from dra_core.core.allocation.selector import Selector
     from dra_core.core.claims.reconcile import reconcile
     from dra_core.core.claims.reserve import reserve
     from dra_core.core.claims.resolve import claim_name
@@ -44,6 +46,7 @@ if TYPE_CHECKING:
         ManifestError,
         MissingExtra,
         NotFound,
+        SelectorError,
         StoreError,
         Unavailable,
     )
@@ -64,6 +67,7 @@ _HOMES = {
     "controller.apply": "apply apply_async",
     "controller.controller": "Controller",
     "controller.dry_run": "DryRunApi",
+    "controller.election": "LeaderElection",
     "controller.reconciler": "Change Outcome Reconciler",
     "core.claims.reconcile": "reconcile",
     "core.claims.reserve": "reserve",
@@ -75,10 +79,11 @@ _HOMES = {
     "core.quota.check": "check_quota",
     "core.quota.verdict": "QuotaLine QuotaVerdict",
     "core.quota.usage": "quota_usage",
+    "core.allocation.selector": "Selector",
     "core.view": "Snapshot View",
     "errors": (
         "AlreadyExists ApiError BadRequest ClaimNotResolved Conflict DraError DraWarning Expired Forbidden GateError "
-        "Invalid ManifestError MissingExtra NotFound StoreError Unavailable"
+        "Invalid ManifestError MissingExtra NotFound SelectorError StoreError Unavailable"
     ),
     "manifests": "load_manifests",
     "model.claim": "DeviceClass ResourceClaim ResourceClaimTemplate",
@@ -128,6 +133,7 @@ __all__ = [
     "Gone",
     "Invalid",
     "Key",
+    "LeaderElection",
     "ManifestError",
     "MissingExtra",
     "Namespace",
@@ -148,6 +154,8 @@ __all__ = [
     "ResourceClaim",
     "ResourceClaimTemplate",
     "ResourceQuota",
+    "Selector",
+    "SelectorError",
     "Snapshot",
     "Store",
     "StoreError",

@@ -29,7 +29,7 @@ Reply = tuple[int, Any]
 
 NAMESPACE = "test"
 SETTLED_KINDS = ("Pod", "PodGroup", "ResourceClaim", "ResourceQuota")
-CLUSTER_SCOPED = {"Namespace", "DeviceClass", "PriorityClass"}
+CLUSTER_SCOPED = {"Namespace", "DeviceClass", "DeviceTaintRule", "PriorityClass", "ResourceSlice"}
 CONTROLLERS = ("resourceclaim-controller", "garbage-collector-controller", "resourcequota-controller")
 QUIET_SECONDS = 3.0
 
