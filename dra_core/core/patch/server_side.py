@@ -14,7 +14,7 @@ from dra_core.model.frozen import dig
 
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 # What the server itself puts in a new object. No manager owns it.
-_INITIAL = {("f:status", "f:phase"): ('"Pending"', '"Active"')}
+_INITIAL: dict[Path, tuple[str, ...]] = {("f:status", "f:phase"): ('"Pending"', '"Active"')}
 _DERIVED = {("f:status", "f:qosClass"), ("f:spec",), ("f:status",)}
 
 Manifest = dict[str, Any]
