@@ -106,7 +106,7 @@ def first_difference(real, library):
     for index, (theirs, ours) in enumerate(zip(real, library, strict=True)):
         if theirs != ours or "raised" in ours:
             same_verdict = all(theirs.get(key) == ours.get(key) for key in ("ok", "code", "raised"))
-            found = _innermost("", theirs, ours) if same_verdict else ("", _verdict(theirs), _verdict(ours))
+            found = innermost("", theirs, ours) if same_verdict else ("", _verdict(theirs), _verdict(ours))
             return Difference(index, *found)
     return None
 
@@ -115,16 +115,16 @@ def _verdict(outcome):
     return "accepted" if outcome.get("ok") else outcome
 
 
-def _innermost(path, theirs, ours):
+def innermost(path, theirs, ours):
     if isinstance(theirs, dict) and isinstance(ours, dict):
         for key in sorted(theirs.keys() | ours.keys()):
             if theirs.get(key) != ours.get(key):
                 inner = key if not path else f'{path}["{key}"]' if "." in key else f"{path}.{key}"
-                return _innermost(inner, theirs.get(key), ours.get(key))
+                return innermost(inner, theirs.get(key), ours.get(key))
     if path == "fields":
         return path, sorted(set(theirs) - set(ours)), sorted(set(ours) - set(theirs))
     if isinstance(theirs, list) and isinstance(ours, list) and len(theirs) == len(ours):
         for i, (left, right) in enumerate(zip(theirs, ours, strict=True)):
             if left != right:
-                return _innermost(f"{path}[{i}]", left, right)
+                return innermost(f"{path}[{i}]", left, right)
     return path, theirs, ours

@@ -1,0 +1,222 @@
+"""From a seed to a sequence of steps. The choices do not depend on any answer, so a seed keeps its sequence."""
+
+import random
+
+from tests.custom.inputs import ANY, INTEGER, TEXT, array, definition, keyed, struct, version
+from tests.differential.api.sides import GROUP, manifest
+
+_SPEC = struct(
+    size=INTEGER | {"maximum": 8},
+    mode=TEXT | {"default": "x", "enum": ["x", "y", "z"]},
+    inner=struct(a=TEXT, b=TEXT),
+    whole=struct(a=TEXT, b=TEXT) | {"x-kubernetes-map-type": "atomic"},
+    entries={"type": "object", "additionalProperties": struct(a=TEXT, b=TEXT)},
+    args=array(TEXT),
+    tags=array(TEXT) | {"x-kubernetes-list-type": "set"},
+    ports=keyed(struct(["name"], name=TEXT, protocol=TEXT | {"default": "TCP"}, a=TEXT, b=TEXT), "name", "protocol"),
+    free=ANY,
+)
+_SCHEMA = struct(spec=_SPEC, status=struct(a=TEXT, b=TEXT))
+WIDGETS = definition("Widget", group=GROUP, versions=[version(schema=_SCHEMA, subresources={"status": {}})])
+HOLD = "example.com/hold"
+
+
+class Dice(random.Random):
+    def one(self, *options):
+        return self.choice(options)
+
+    def some(self, items, least=1):
+        return self.sample(list(items), self.randint(least, len(items)))
+
+    def fields(self, chance=0.5, **values):
+        return {name: value for name, value in values.items() if self.random() < chance}
+
+    def pair(self):
+        return {name: self.one("1", "2") for name in self.some("ab")}
+
+    def metadata(self):
+        return self.fields(0.3, labels=self.pair(), finalizers=[f"example.com/{name}" for name in self.some("abc")])
+
+    def widget(self):
+        spec = self.fields(
+            0.3,
+            size=self.one(1, 2, 1, 2, 9),
+            mode=self.one("x", "y"),
+            inner=self.pair(),
+            whole=self.pair(),
+            entries={name: self.pair() for name in self.some("pq")},
+            args=self.some("abc"),
+            tags=self.some("abcd"),
+            ports=[{"name": name, **self.fields(a=self.one("1", "2"), b="1")} for name in self.some("abcd")],
+            free={"deep": self.pair(), **self.fields(list=self.some("ab"))},
+        )
+        return manifest("Widget", "a", self.metadata(), spec=spec, **self.fields(status=self.pair()))
+
+    def container(self, name):
+        env = [{"name": each, "value": self.one("1", "2")} for each in self.some("ABCD")]
+        ports = [{"containerPort": port, **self.fields(name=f"p{port}")} for port in self.some((80, 81, 82))]
+        return {
+            "name": name,
+            "image": self.one("i:1", "i:1", "i:2"),
+            **self.fields(env=env, ports=ports, args=self.some("ab")),
+        }
+
+    def deployment(self):
+        pod = {
+            "containers": [self.container(name) for name in self.some("abc")],
+            **self.fields(nodeSelector=self.pair()),
+        }
+        template = {"metadata": {"labels": {"app": "a"}}, "spec": pod}
+        spec = {"replicas": self.one(1, 1, 2), "selector": {"matchLabels": {"app": "a"}}, "template": template}
+        return manifest("Deployment", "a", self.metadata(), spec=spec)
+
+    def config_map(self):
+        return manifest("ConfigMap", "a", self.metadata(), data=self.pair())
+
+
+def applies(d):
+    """Managers take turns on one object. Either every write names its manager, or only the applies do."""
+    make, named = d.one(d.widget, d.widget, d.deployment, d.config_map), d.random() < 0.6
+    for index in range(10):
+        body = make()
+        step = {"kind": body["kind"], "name": "a", "body": body, "managers": named, **d.fields(0.1, dry_run=True)}
+        if index and body["kind"] == "Widget":
+            step |= d.fields(0.2, subresource="status")
+        if d.random() < 0.65:
+            yield step | {
+                "verb": "patch",
+                "patch_type": "apply",
+                "field_manager": d.one(*"mno"),
+                **d.fields(force=True),
+            }
+        else:
+            verb = d.one("update", "patch") if index else "create"
+            yield step | {"verb": verb} | ({"field_manager": d.one(*"mu")} if named else {})
+
+
+def _directed(d, name, items, key):
+    """A list in a strategic merge patch, with some directive."""
+    names, keys = [item[key] for item in items], {"containers": "abc", "env": "ABCD"}[name]
+    spare = [each for each in d.some(keys) if each not in names]
+    order = [{key: each} for each in d.one(names + spare, spare + names, spare + names, d.some(keys))]
+    return d.one(
+        {name: items},
+        {name: [*items, *({key: each, "$patch": "delete"} for each in spare)]},
+        {name: [*items, {"$patch": "replace"}]},
+        {name: items, f"$setElementOrder/{name}": order},
+    )
+
+
+def strategic_patches(d):
+    body = d.deployment()
+    body["spec"]["template"]["spec"]["containers"] = [d.container(name) | {"env": [{"name": "A"}]} for name in "abc"]
+    yield {"verb": "create", "kind": "Deployment", "body": body}
+    for _ in range(8):
+        containers = [d.container(name) for name in d.some("abc")]
+        pod = _directed(d, "containers", containers, "name")
+        pod |= d.fields(nodeSelector=d.one(None, d.pair(), d.pair() | {"$patch": "replace"}, {"a": None}))
+        finalizers = [f"example.com/{name}" for name in d.some("abcd")]
+        meta = d.one(
+            d.metadata(),
+            {"$deleteFromPrimitiveList/finalizers": finalizers},
+            {"finalizers": finalizers[:1], "$setElementOrder/finalizers": finalizers},
+            {"labels": {"$retainKeys": ["a", "c"], **d.one({"c": "1"}, {"c": "1"}, {"b": "1"})}},
+        )
+        patch = {"metadata": meta, **d.fields(0.7, spec={"template": {"spec": pod}})}
+        yield {"verb": "patch", "kind": "Deployment", "name": "a", "body": patch, "patch_type": "strategic"}
+
+
+def json_patches(d):
+    spec = {"size": 1, "args": ["a", "b"], "inner": {"a": "1"}, "free": {"n": 1, "a/b": [1]}}
+    yield {"verb": "create", "kind": "Widget", "body": manifest("Widget", "a", spec=spec)}
+    paths = ["size", "args/0", "args/1", "args/-", "args/5", "inner/a", "inner/b", "free/n", "free/a~1b", "free/x/y"]
+    for _ in range(12):
+        operations = []
+        for _ in range(d.one(1, 1, 2)):
+            op, path = d.one("add", "add", "replace", "remove", "test", "move", "copy"), d.choice(paths)
+            source = {"from": f"/spec/{d.one('args/0', 'inner/a', 'free/n')}"} if op in ("move", "copy") else {}
+            value = 1 if path == "size" else d.one(1, True, {"k": 1}) if "free" in path else d.one("1", "a")
+            operations.append({"op": op, "path": f"/spec/{path}", "value": value, **source})
+        yield {"verb": "patch", "kind": "Widget", "name": "a", "body": operations, "patch_type": "json"}
+
+
+def selectors(d):
+    for name in "abcd":
+        yield {
+            "verb": "create",
+            "kind": "ConfigMap",
+            "body": manifest("ConfigMap", name, d.fields(0.8, labels=d.pair())),
+        }
+    terms = ["a", "!a", "a=1", "a==2", "b != 1", "a in (1,2)", "b notin (2)", "a in ()", "a>1", "b<2", "a=", " a = 1 "]
+    faulty = ["", "a in (1", "a b", "=1", "a>x", "a=b c", "!a=1", "a in 1", "-a", "a in (1,,2)", "in", "a=(1)"]
+    fields = ["metadata.name=a", "metadata.name!=b", "metadata.name==c", "metadata.namespace=$namespace", ""]
+    for _ in range(12):
+        labels = ",".join(d.choice(faulty if d.random() < 0.15 else terms) for _ in range(d.one(1, 1, 2)))
+        field = ",".join(d.choice(["data.a=1", "a", "metadata.name=a=b"] if d.random() < 0.1 else fields) for _ in "ab")
+        yield {"verb": "list", "kind": "ConfigMap", **d.fields(0.7, label_selector=labels, field_selector=field)}
+
+
+def deletions(d):
+    """Each delete is followed by a settling, so the order in which the real collector works does not matter."""
+    names, settle = "abcde", {"verb": "settle", "kinds": ["ConfigMap"]}
+    for index, name in enumerate(names):
+        owners = [
+            {"apiVersion": "v1", "kind": "ConfigMap", "name": owner, "uid": f"$uid({owner})"}
+            | d.fields(0.7, blockOwnerDeletion=True)
+            for owner in d.sample(names[:index], min(index, d.one(1, 1, 2)))
+        ]
+        meta = {"ownerReferences": owners, **d.fields(0.35, finalizers=[HOLD])}
+        yield {"verb": "create", "kind": "ConfigMap", "body": manifest("ConfigMap", name, meta)}
+    yield settle
+    for name in (d.one(*"aab"), d.one(*names)):
+        policy = d.one(None, "Background", "Foreground", "Foreground", "Orphan")
+        yield {"verb": "delete", "kind": "ConfigMap", "name": name, "propagation_policy": policy}
+        yield settle
+    release = {"metadata": {"$deleteFromPrimitiveList/finalizers": [HOLD]}}
+    for name in d.sample(names, 3):
+        yield {"verb": "patch", "kind": "ConfigMap", "name": name, "body": release, "patch_type": "strategic"}
+        yield settle
+
+
+def _counted(d, kind, name):
+    ports = [{"name": f"p{port}", "port": port} for port in d.some((80, 81))]
+    storage = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": d.one("1Gi", "2Gi")}}}
+    bodies = {
+        "Service": {"spec": {"type": d.one("ClusterIP", "NodePort", "LoadBalancer"), "ports": ports}},
+        "PersistentVolumeClaim": {"spec": storage | d.fields(storageClassName="fast")},
+        "Secret": {"stringData": d.pair(), **d.fields(data={"a": "eA==", "c": "eA=="})},
+    }
+    return manifest(kind, name, **bodies.get(kind, {}))
+
+
+def quotas(d):
+    limits = {
+        "ConfigMap": ["configmaps", "count/configmaps"],
+        "Secret": ["secrets", "count/secrets"],
+        "Service": ["services", "services.nodeports", "services.loadbalancers"],
+        "PersistentVolumeClaim": ["persistentvolumeclaims", "fast.storageclass.storage.k8s.io/persistentvolumeclaims"],
+        "Lease": ["count/leases.coordination.k8s.io"],
+        "Widget": [f"count/widgets.{GROUP}"],
+    }
+    kinds, settle = d.sample(list(limits), 2), {"verb": "settle", "kinds": ["ResourceQuota"]}
+    hard = {name: d.one("1", "2") for kind in kinds for name in d.some(limits[kind])}
+    hard |= d.fields(**{"requests.storage": "3Gi", "count/nothings.example.com": "1"})
+    yield {"verb": "create", "kind": kinds[0], "body": _counted(d, kinds[0], "a")}
+    yield {"verb": "create", "kind": "ResourceQuota", "body": manifest("ResourceQuota", "q", spec={"hard": hard})}
+    yield settle
+    for name in "bcdefg":
+        kind = d.choice(kinds)
+        yield {"verb": "create", "kind": kind, "body": _counted(d, kind, name), **d.fields(0.15, dry_run=True)}
+    yield {"verb": "delete", "kind": kinds[0], "name": "a"}
+    yield settle
+
+
+FAMILIES = (applies, strategic_patches, applies, json_patches, applies, selectors, deletions, quotas)
+
+
+def family(seed):
+    return FAMILIES[seed % len(FAMILIES)].__name__
+
+
+def generate(seed):
+    return list(FAMILIES[seed % len(FAMILIES)](Dice(seed)))
