@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from threading import Event
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypedDict, TypeVar
 
-from dra_core.model.codec import ObjectLike
+from dra_core.model.codec import ObjectLike, from_manifest, kind_name
 from dra_core.model.meta import Key, Object
 
 T = TypeVar("T")
@@ -94,3 +94,37 @@ class Api(Protocol):
 
     def watch(self, kind: str | type[Object], namespace: str | None = None, *, stop: Event) -> Iterator[Update]:
         """A complete update, then every change, until `stop` is set. After a gap, a complete update comes again."""
+
+
+class ListOptions(TypedDict, total=False):
+    """Keywords that `Cluster`, `KubernetesApi` and the wrappers take. An `Api` of your own need not."""
+
+    label_selector: str | Mapping[str, str] | None
+    field_selector: str | None
+
+
+class WriteOptions(TypedDict, total=False):
+    dry_run: bool
+    field_manager: str | None
+
+
+class PatchOptions(WriteOptions, total=False):
+    patch_type: str
+    force: bool
+    api_version: str | None
+
+
+class DeleteOptions(TypedDict, total=False):
+    uid: str | None
+    resource_version: str | None
+    propagation_policy: str | None
+    dry_run: bool
+
+
+def target_of(given: ObjectLike | Key) -> tuple[str, str, str]:
+    """The kind, name and namespace of an object or a key, in the order in which `get` takes them."""
+    if isinstance(given, str | type):
+        raise TypeError(f"the name of the {kind_name(given)} is missing: give a kind and a name, an object, or its key")
+    is_key = isinstance(given, tuple) and len(given) == 3
+    kind, namespace, name = given if is_key else from_manifest(given).key
+    return kind, name, namespace

@@ -3,16 +3,16 @@
 import builtins
 import time
 from collections.abc import Callable, Iterable, Iterator
-from copy import copy
 from datetime import UTC, datetime
 from math import inf
 from threading import Event, RLock
-from typing import Any, ParamSpec, TypeVar, overload
+from typing import Any, ParamSpec, TypeVar
 
 from dra_core.cluster import scheduler
 from dra_core.cluster.api import loading
 from dra_core.cluster.api.server import Server
-from dra_core.cluster.log import SPAN, LogEntry
+from dra_core.cluster.api.verbs import Verbs
+from dra_core.cluster.log import LogEntry
 from dra_core.cluster.scheduler import Allocate, Placement
 from dra_core.cluster.settler import Settler
 from dra_core.cluster.state import State
@@ -23,21 +23,22 @@ from dra_core.core.garbage import DELETED_OWNER
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.plan import Blocked
 from dra_core.core.view import View
+from dra_core.index.index import Writer
 from dra_core.model.clock import Instant
-from dra_core.model.codec import ObjectLike, from_manifest, kind_name
-from dra_core.model.frozen import JsonMap
+from dra_core.model.codec import ObjectLike, kind_name
 from dra_core.model.meta import Key, Object
 from dra_core.model.pod import Pod
 from dra_core.model.registry import Registry, is_kind
-from dra_core.protocols import Listing, Store, Update
-from dra_core.stores.memory import MemoryStore
+from dra_core.protocols import Store, Update
+from dra_core.stores.memory import MemoryStore, fork_of
 
 P = ParamSpec("P")
 R = TypeVar("R")
-T = TypeVar("T", bound=Object)
+
+_RUNNING = ("_lock", "_state", "_index", "_feed", "_server", "_settler", "_dropped")
 
 
-class Cluster:
+class Cluster(Verbs):
     """A Kubernetes control plane in a library: an API server, and the controllers that concern claims and quota.
 
     It refuses what a real server refuses, by raising an `ApiError`. Nothing happens in the background:
@@ -75,7 +76,7 @@ class Cluster:
         if not isinstance(gates, FeatureGates):
             raise TypeError(f"gates must be a FeatureGates, such as FeatureGates.for_version('1.34'), got {gates!r}")
         self._lock, self._state, self._index, self._feed = RLock(), state, state.index, state.feed
-        self._server = Server(state, gates, clock, forked)
+        self._server, self._dropped = Server(state, gates, clock, forked), {}
         built_in = claim_reconcilers(gates) if self._claim_controller else ()
         state.listener = self._settler = Settler(self._server, (*built_in, *self._reconcilers))
 
@@ -103,111 +104,9 @@ class Cluster:
         """The time on the cluster's clock."""
         return datetime.fromtimestamp(self._server.now(), UTC)
 
-    @overload
-    def get(self, kind: type[T], name: str, namespace: str = "default") -> T: ...
-    @overload
-    def get(self, kind: str, name: str, namespace: str = "default") -> Any: ...
-    def get(self, kind: str | type[Object], name: str, namespace: str = "default") -> Any:
-        """The stored object. Raises `NotFound` if there is none."""
-        return self._read(lambda: self._server.get(self._server.key(kind, name, namespace)))
-
-    @overload
-    def list(self, kind: type[T], namespace: str | None = None) -> Listing[T]: ...
-    @overload
-    def list(self, kind: str, namespace: str | None = None) -> Listing[Any]: ...
-    def list(self, kind: str | type[Object], namespace: str | None = None) -> Listing[Any]:
-        """The objects of a kind in one namespace, or in all, sorted by namespace and name, with their `revision`."""
-
-        def listed() -> Listing[Object]:
-            name = self._index.registry.find(kind).name
-            scope = self._index.registry.scope(name, namespace) if namespace else None
-            scopes = ("", scope) if scope == "default" and name in self._index.registry else (scope or None,)
-            objects = [obj for each in scopes for obj in self._index.in_order(name, each)]
-            return Listing(objects, self._state.revision * SPAN)
-
-        return self._read(listed)
-
     def dump(self) -> builtins.list[Object]:
         """Every object, sorted by kind, namespace and name. `load` takes them back."""
         return self._read(lambda: [obj for obj in self._index if obj.key[0] != DELETED_OWNER])
-
-    @overload
-    def create(self, obj: T) -> T: ...
-    @overload
-    def create(self, obj: ObjectLike) -> Any: ...
-    def create(self, obj: ObjectLike) -> Any:
-        """Creates an object through admission, and returns it as stored."""
-        return self._write(self._server.create, from_manifest(obj))
-
-    @overload
-    def update(self, obj: T, subresource: str | None = None) -> T: ...
-    @overload
-    def update(self, obj: ObjectLike, subresource: str | None = None) -> Any: ...
-    def update(self, obj: ObjectLike, subresource: str | None = None) -> Any:
-        """Replaces an object, or its `status`, `resize` or `ephemeralcontainers`, and returns it as stored.
-
-        Raises `Conflict` if the object has a UID or a resourceVersion, and the stored one has another.
-        """
-        new = from_manifest(obj)
-        return self._write(lambda: self._server.update(self._server.key(new.key[0], *new.key[:0:-1]), new, subresource))
-
-    @overload
-    def patch(
-        self, kind: type[T], name: str, patch: JsonMap, namespace: str = "default", subresource: str | None = None
-    ) -> T: ...
-    @overload
-    def patch(
-        self, kind: str, name: str, patch: JsonMap, namespace: str = "default", subresource: str | None = None
-    ) -> Any: ...
-    def patch(
-        self,
-        kind: str | type[Object],
-        name: str,
-        patch: JsonMap,
-        namespace: str = "default",
-        subresource: str | None = None,
-    ) -> Any:
-        """Applies a JSON merge patch, and returns the object as stored."""
-        return self._write(lambda: self._server.patch(self._server.key(kind, name, namespace), patch, subresource))
-
-    @overload
-    def delete(
-        self,
-        kind: type[T],
-        name: str,
-        namespace: str = "default",
-        grace_period_seconds: int | None = None,
-        *,
-        uid: str | None = None,
-        resource_version: str | None = None,
-    ) -> T | None: ...
-    @overload
-    def delete(
-        self,
-        kind: str,
-        name: str,
-        namespace: str = "default",
-        grace_period_seconds: int | None = None,
-        *,
-        uid: str | None = None,
-        resource_version: str | None = None,
-    ) -> Any: ...
-    def delete(
-        self,
-        kind: str | type[Object],
-        name: str,
-        namespace: str = "default",
-        grace_period_seconds: int | None = None,
-        *,
-        uid: str | None = None,
-        resource_version: str | None = None,
-    ) -> Any:
-        """Deletes an object. Returns it if it is now terminating, or None if it is gone.
-
-        No kubelet runs, so a bound pod that is not finished stays until it is deleted with a grace period of 0.
-        """
-        grace, version = grace_period_seconds, resource_version
-        return self._write(lambda: self._server.delete(self._server.key(kind, name, namespace), grace, uid, version))
 
     def load(self, objects: Iterable[ObjectLike]) -> None:
         """Stores a dump as it is, all of it or none: no admission, status and timestamps kept.
@@ -216,10 +115,6 @@ class Cluster:
         resourceVersion, and replaces a stored one of its name.
         """
         self._write(loading.load, self._server, loading.objects_in(objects))
-
-    def bind(self, name: str, node: str, namespace: str = "default") -> Pod:
-        """Binds a pod to a node without a look at its claims, as the `binding` subresource does."""
-        return self._write(self._server.bind, ("Pod", namespace or "default", name), node)
 
     def schedule(self, name: str, node: str, namespace: str = "default", allocate: Allocate | None = None) -> Placement:
         """Plays the scheduler: allocates and reserves all of a pod's claims and binds it, or does nothing and says why.
@@ -266,7 +161,8 @@ class Cluster:
         """
 
         def forked() -> Cluster:
-            state, other = self._state.fork(), copy(self)
+            state, other = self._state.fork(), object.__new__(type(self))
+            vars(other).update(vars(self))
             other._start(state, self.gates if gates is None else gates, clock or self._server.clock, self._server)
             other._settler.continue_from(self._settler)
             return other
@@ -312,6 +208,21 @@ class Cluster:
 
         first = None if since is None else int(since)
         return updates(listed, lambda version: self._changes(version, inf, stop), wanted, first, stop)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """A cluster in memory pickles with its objects, gates, clock and reconcilers. Unpickling is a restart."""
+        if not isinstance(self.store, MemoryStore):
+            raise TypeError(f"only a Cluster in memory pickles: pickle its fork(), or open {self.store!r} again")
+        options = {name: value for name, value in vars(self).items() if name not in _RUNNING}
+        return options, self.store.read(), self._state.timeout, self.gates, self._server.clock
+
+    def __setstate__(self, pickled: tuple[Any, ...]) -> None:
+        options, (revision, objects), timeout, gates, clock = pickled
+        vars(self).update(options)
+        writer = Writer()
+        for obj in objects:
+            writer.put(obj.key, obj)
+        self._start(State(fork_of(writer.index, revision), timeout), gates, clock)
 
     def __repr__(self) -> str:
         return f"<Cluster at revision {self._state.revision}, {self.gates!r}>"

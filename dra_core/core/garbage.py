@@ -1,9 +1,12 @@
-"""The garbage collector, with background propagation."""
+"""The garbage collector, with background, foreground and orphan propagation."""
 
-from dra_core.core.plan import NOTHING, Delete, Patch, Plan
+from dra_core.core.admission.deletion import FOREGROUND, ORPHAN
+from dra_core.core.plan import NOTHING, Delete, Patch, Plan, without_finalizer
 from dra_core.core.view import View
+from dra_core.model.frozen import NO_ITEMS
 from dra_core.model.meta import Object, ObjectMeta, OwnerReference, Unstructured, with_metadata
 from dra_core.model.registry import BUILT_IN, qualified_kind
+from dra_core.model.struct import evolve
 
 DELETED_OWNER = "DeletedOwner.dra-core"
 """The kind of the record that an owner was deleted. Its name is the owner's UID. Only the store shows it."""
@@ -14,18 +17,69 @@ def deleted_owner(uid: str, version: str) -> Object:
 
 
 def collect(obj: Object, view: View) -> Plan:
-    """Deletes an object whose owners are all gone, or forgets those that are."""
-    owners = obj.metadata.owner_references
-    if not owners or obj.metadata.deletion_timestamp:
-        return NOTHING
-    namespace = obj.key[1]
-    left = [owner for owner in owners if not _is_gone(owner, namespace, view)]
+    """Deletes an object whose owners are all gone or wait for it, or forgets those that are or do."""
+    meta, namespace = obj.metadata, obj.key[1]
+    if meta.deletion_timestamp:
+        return _release(obj, view) if awaits_collector(obj) else NOTHING
+    owners = meta.owner_references
+    waiting = [owner for owner in owners if waits_for_dependents(owner, namespace, view)]
+    left = [owner for owner in owners if owner not in waiting and not _is_gone(owner, namespace, view)]
     if len(left) == len(owners):
         return NOTHING
-    if not left:
+    if left:
+        after = with_metadata(obj, owner_references=tuple(left))
+        return Plan((Patch(after, "forget the owners that are gone", before=obj),))
+    if not waiting or not (dependents := _dependents(obj, view)):
         return Plan((Delete(obj, "delete the object, whose owners are gone"),))
-    after = with_metadata(obj, owner_references=tuple(left))
-    return Plan((Patch(after, "forget the owners that are gone", before=obj),))
+    if any(_is_in_foreground(each) for each in dependents):  # In a cycle of owners, each would wait for the next.
+        owners = tuple(
+            evolve(owner, block_owner_deletion=False) if owner.block_owner_deletion else owner for owner in owners
+        )
+    finalizers = (*(name for name in meta.finalizers if name not in (FOREGROUND, ORPHAN)), FOREGROUND)
+    after = with_metadata(obj, owner_references=owners, finalizers=finalizers)
+    return Plan((Patch(after, "wait for the dependents", before=obj), Delete(after, "delete it, as its owner waits")))
+
+
+def awaits_collector(obj: Object) -> bool:
+    meta = obj.metadata
+    return bool(meta.deletion_timestamp) and (FOREGROUND in meta.finalizers or ORPHAN in meta.finalizers)
+
+
+def waits_for_dependents(owner: OwnerReference, namespace: str, view: View) -> Object | None:
+    """The owner, if it is being deleted in the foreground."""
+    found = _find(owner, namespace, view)
+    return found if found is not None and _is_in_foreground(found) else None
+
+
+def _is_in_foreground(obj: Object) -> bool:
+    return bool(obj.metadata.deletion_timestamp) and FOREGROUND in obj.metadata.finalizers
+
+
+def _dependents(obj: Object, view: View) -> list[Object]:
+    namespace = obj.key[1]
+    return [each for each in view.owned_by(obj.metadata.uid) if not namespace or each.key[1] == namespace]
+
+
+def _release(obj: Object, view: View) -> Plan:
+    """Does what the finalizer `orphan` or `foregroundDeletion` asks for, and then removes it."""
+    uid, namespace = obj.metadata.uid, obj.key[1]
+    if ORPHAN in obj.metadata.finalizers:
+        freed = []
+        for each in sorted(_dependents(obj, view), key=lambda each: each.key):
+            others = tuple(owner for owner in each.metadata.owner_references if owner.uid != uid)
+            freed.append(Patch(with_metadata(each, owner_references=others or NO_ITEMS), "orphan it", before=each))
+        return Plan((*freed, without_finalizer(obj, ORPHAN, "the dependents are orphaned")))
+    for each in view.owned_by(uid):
+        blocks = any(owner.uid == uid and owner.block_owner_deletion for owner in each.metadata.owner_references)
+        if (blocks or not each.metadata.deletion_timestamp) and namespace in ("", each.key[1]):
+            return NOTHING
+    return Plan((without_finalizer(obj, FOREGROUND, "no dependent blocks the deletion"),))
+
+
+def _find(owner: OwnerReference, namespace: str, view: View) -> Object | None:
+    kind = qualified_kind(owner.api_version, owner.kind)
+    found = view.get(kind, owner.name, namespace) or view.get(kind, owner.name, "")
+    return found if found is not None and found.metadata.uid == owner.uid else None
 
 
 def _is_gone(owner: OwnerReference, namespace: str, view: View) -> bool:
@@ -34,5 +88,4 @@ def _is_gone(owner: OwnerReference, namespace: str, view: View) -> bool:
         return False
     if not namespace and kind in BUILT_IN and BUILT_IN[kind].namespaced:
         return False  # A cluster-scoped object cannot say in which namespace its owner is.
-    found = view.get(kind, owner.name, namespace) or view.get(kind, owner.name, "")
-    return found is None or found.metadata.uid != owner.uid
+    return _find(owner, namespace, view) is None

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from dra_core.model.clock import Timestamp
-from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap
+from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap, freeze
 from dra_core.model.registry import qualified_kind, scope
 from dra_core.model.struct import Struct, blank, evolve, struct
 
@@ -118,6 +118,29 @@ class Unstructured(Object):
     def key(self) -> Key:
         kind = qualified_kind(self.api_version, self.kind)
         return kind, scope(kind, self.metadata.namespace), self.metadata.name
+
+    @property
+    def spec(self) -> Any:
+        """The `spec`, as immutable JSON under the API's names. An absent one reads as an empty mapping."""
+        return NO_MAP if (spec := self.extra.get("spec")) is None else spec
+
+    @property
+    def status(self) -> Any:
+        """The `status`, likewise."""
+        return NO_MAP if (status := self.extra.get("status")) is None else status
+
+    def __getitem__(self, name: str) -> Any:
+        """A top-level field of the manifest, as immutable JSON. Raises KeyError if it is absent."""
+        if name == "metadata":
+            from dra_core.model.converter import unstructure
+
+            return freeze(unstructure(self.metadata))
+        return self.kind if name == "kind" else self.api_version if name == "apiVersion" else self.extra[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in ("apiVersion", "kind", "metadata") or name in self.extra
+
+    __iter__ = None  # Or Python would iterate by calling `obj[0]`.
 
 
 T = TypeVar("T", bound=Object)

@@ -1,13 +1,16 @@
-"""JSON merge patches (RFC 7386), over plain data."""
+"""Patches as callers give them, and JSON merge patches (RFC 7386) over plain data."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from dra_core.errors import BadRequest, ManifestError
+from dra_core.model.clients import as_mapping
 from dra_core.model.codec import from_manifest, to_manifest
-from dra_core.model.frozen import FieldError, check_extent, format_path, freeze
+from dra_core.model.frozen import FieldError, check_extent, describe, format_path, freeze
 from dra_core.model.meta import Object, describe_key
 from dra_core.model.struct import identical
+
+PATCH_TYPES = ("merge", "json", "strategic", "apply")
 
 
 def merge(target: Any, patch: Any) -> Any:
@@ -26,7 +29,20 @@ def patched(obj: Object, patch: Mapping[str, Any]) -> Object:
     return new
 
 
-def as_json(patch: Mapping[str, Any]) -> Any:
+def patch_body(patch: Any, patch_type: str) -> tuple[Any, str]:
+    """A patch as JSON data, and its type. It may be an object, ours or a client's. A list is a JSON patch."""
+    if patch_type not in PATCH_TYPES:
+        raise BadRequest(f"patch_type must be one of {', '.join(PATCH_TYPES)}, got {describe(patch_type)}")
+    if isinstance(patch, list | tuple) and patch_type in ("merge", "json"):
+        return patch, "json"
+    body = to_manifest(patch) if isinstance(patch, Object) else patch if type(patch) is dict else as_mapping(patch)
+    if body is None or patch_type == "json":
+        form = "a list of operations" if patch_type == "json" else "a mapping or a client's model"
+        raise ManifestError(f"a patch of the type {patch_type} is {form}, got {describe(patch)}")
+    return body, patch_type
+
+
+def as_json(patch: Any) -> Any:
     """The patch with the keys and dates of YAML as text. Raises ManifestError for what JSON cannot hold."""
     try:
         return freeze(patch)

@@ -2,23 +2,25 @@
 
 from collections.abc import Callable, Mapping
 from hashlib import blake2b
-from typing import Any
 
+from dra_core.cluster.controllers.cleanup import contents
 from dra_core.cluster.controllers.garbage import DeletedOwners
 from dra_core.cluster.state import State
-from dra_core.core.admission.deletion import after_delete, is_finalized
+from dra_core.core.admission.deletion import after_delete, held_for_cleanup, is_finalized, with_policy
 from dra_core.core.admission.fields import invalid
 from dra_core.core.admission.pipeline import admit, check_preconditions, require_served
 from dra_core.core.admission.pod.binding import bind_pod, require_target
 from dra_core.core.claims.names import candidate_names
+from dra_core.core.gates.drop import Dropped
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.plan import Action, Create, Patch, Plan
 from dra_core.core.quota.check import charge_quotas
 from dra_core.core.quota.usage import usage_of
-from dra_core.errors import AlreadyExists, ApiError, BadRequest, Invalid, NotFound
+from dra_core.errors import AlreadyExists, ApiError, BadRequest, Cause, Forbidden, Invalid, NotFound
 from dra_core.model.claim import CLASSIC_VERSIONS
 from dra_core.model.clock import Instant, Timestamp, format_time, to_seconds
 from dra_core.model.frozen import describe
+from dra_core.model.kinds import CRD, KindInfo
 from dra_core.model.meta import Key, Object, describe_key, with_metadata
 from dra_core.model.native import native
 from dra_core.model.patch import patched
@@ -26,6 +28,10 @@ from dra_core.model.pod import Pod
 from dra_core.model.struct import evolve, identical
 
 _EPOCH = format_time(0)
+_LASTING_NAMESPACES = ("default", "kube-public", "kube-system")
+
+Manager = str | Callable[[Object, Object | None], Object] | None
+"""The field manager of a write, or for an apply, the step that sets `managedFields`."""
 
 
 class Server:
@@ -35,6 +41,7 @@ class Server:
         self.state, self.index, self.gates, self.clock = state, state.index, gates, clock
         self.owners: DeletedOwners = DeletedOwners(state, forked.owners if forked else None)
         self._stamp = (0.0, _EPOCH)
+        self.dropped: tuple[Dropped, ...] = ()  # By gates, from the last write that was admitted.
 
     def now(self) -> float:
         return to_seconds(self.clock())
@@ -64,7 +71,7 @@ class Server:
             raise NotFound(f'{info.resource} "{key[2]}" not found', kind=info.plural, name=key[2])
         return obj
 
-    def create(self, obj: Object) -> Object:
+    def create(self, obj: Object, manager: Manager = None) -> Object:
         key = kind, namespace, name = self.named(obj)
         info = self.index.registry[kind]
         obj = with_metadata(
@@ -78,7 +85,8 @@ class Server:
             deletion_timestamp=None,
             deletion_grace_period_seconds=None,
         )
-        obj = admit(info, obj, None, None, self.index, self.gates)
+        self._require_open(info, key)
+        obj = self._admit(info, obj, None, None, manager)
         quotas = self._charged(key, obj, None, None)
         if self.index.at(key) is not None:
             raise AlreadyExists(f'{info.resource} "{name}" already exists', kind=info.plural, name=name)
@@ -107,28 +115,24 @@ class Server:
             if not self.index.is_owner(uid) and not self.index.is_consumer(uid):
                 return uid
 
-    def update(self, key: Key, obj: Object, subresource: str | None) -> Object:
-        if subresource:
-            require_served(self.index.registry[key[0]], subresource, self.gates)
-        old = self.get(key)
+    def update(self, key: Key, obj: Object, subresource: str | None, manager: Manager = None) -> Object:
         info = self.index.registry[key[0]]
-        check_preconditions(old, obj.metadata.uid, obj.metadata.resource_version, info)
-        if obj.api_version == old.api_version or not info.typed:
-            return self.replace(key, obj, old, subresource)
-        if (obj.api_version in CLASSIC_VERSIONS) != (old.api_version in CLASSIC_VERSIONS):
-            raise BadRequest(f"{describe_key(key)} is {old.api_version}, which has no equivalent in {obj.api_version}")
-        # Another version is only another spelling: the stored object keeps its own, and the reply has the caller's.
-        stored = self.replace(key, evolve(obj, api_version=old.api_version), old, subresource)  # type: ignore[misc]
-        return evolve(stored, api_version=obj.api_version)  # type: ignore[misc]
-
-    def patch(self, key: Key, patch: Mapping[str, Any], subresource: str | None) -> Object:
         if subresource:
-            require_served(self.index.registry[key[0]], subresource, self.gates)
-        return self.update(key, patched(self.get(key), patch), subresource)
+            require_served(info, subresource, self.gates)
+        old = self.get(key)
+        check_preconditions(old, obj.metadata.uid, obj.metadata.resource_version, info)
+        if obj.api_version == old.api_version:
+            return self.replace(key, obj, old, subresource, manager)
+        before = in_version(old, obj.api_version)
+        if not info.typed:  # Its rules may differ by version, so it is kept in the version of its last change.
+            return self.replace(key, obj, before, subresource, manager)
+        # Another version is only another spelling: the stored object keeps its own, and the reply has the caller's.
+        stored = self.replace(key, in_version(obj, old.api_version), old, subresource, manager)
+        return in_version(stored, obj.api_version)
 
-    def replace(self, key: Key, obj: Object, old: Object, subresource: str | None) -> Object:
+    def replace(self, key: Key, obj: Object, old: Object, subresource: str | None, manager: Manager = None) -> Object:
         """An update whose preconditions are known to hold. One that changes nothing writes nothing."""
-        obj = admit(self.index.registry[key[0]], obj, old, subresource, self.index, self.gates)
+        obj = self._admit(self.index.registry[key[0]], obj, old, subresource, manager)
         for quota in self._charged(key, obj, old, subresource):
             self.store(quota.key, quota)
         if identical(obj, old):
@@ -138,19 +142,35 @@ class Server:
             return obj
         return self.store(key, obj)
 
-    def delete(self, key: Key, grace: int | None, uid: str | None = None, version: str | None = None) -> Object | None:
+    def delete(
+        self, key: Key, grace: int | None, uid: str | None = None, version: str | None = None, policy: str | None = None
+    ) -> Object | None:
         if (grace := native(grace)) is not None and not (type(grace) is int and -(2**63) <= grace < 2**63):
             raise BadRequest(f"grace_period_seconds: expected an integer of at most 64 bits, got {describe(grace)}")
-        old = self.get(key)
+        obj = old = self.get(key)
         check_preconditions(old, uid, version, self.index.registry[key[0]])
-        left = after_delete(old, grace, self.now(), self.gates)
+        if policy is not None:
+            obj = with_policy(obj, policy, grace)
+        if key[0] in ("Namespace", CRD) and not old.metadata.deletion_timestamp:
+            if key[0] == "Namespace" and key[2] in _LASTING_NAMESPACES:
+                raise Forbidden(
+                    f'namespaces "{key[2]}" is forbidden: this namespace may not be deleted',
+                    kind="namespaces",
+                    name=key[2],
+                )
+            obj = held_for_cleanup(obj, is_empty=not contents(old, self.index))
+        left = after_delete(obj, grace, self.now(), self.gates)
         if left is None:
             self._put(key, old, None)
         return left if left is None or left is old else self.store(key, left)
 
-    def bind(self, key: Key, node: str) -> Pod:
+    def bind(self, key: Key, node: str, uid: str | None = None, annotations: Mapping[str, str] | None = None) -> Pod:
         require_target(key[2], node)
         pod = self.get(key)
+        if uid:
+            check_preconditions(pod, uid, None)
+        if annotations:
+            pod = self.replace(key, patched(pod, {"metadata": {"annotations": annotations}}), pod, None)
         assert isinstance(pod, Pod)
         bound = self.store(key, bind_pod(pod, node, self.gates, self.timestamp()))
         assert isinstance(bound, Pod)
@@ -173,7 +193,7 @@ class Server:
                     self.replace(key, obj, stored, action.subresource)  # The same result, without a trip through JSON.
                 else:
                     version = stored.metadata.resource_version if key in sent else None
-                    self.patch(key, action.request(version).body, action.subresource)
+                    self.update(key, patched(stored, action.request(version).body), action.subresource)
             except ApiError as error:
                 return action, error
             sent[key] = obj
@@ -185,6 +205,32 @@ class Server:
             obj = with_metadata(obj, resource_version=version)
         self._put(key, self.index.at(key), obj)
         return obj
+
+    def _admit(
+        self, info: KindInfo, new: Object, old: Object | None, subresource: str | None, manager: Manager
+    ) -> Object:
+        new, self.dropped = admit(info, new, old, subresource, self.index, self.gates)
+        if not manager and (old is None or "managedFields" not in old.metadata.extra):
+            return new
+        if callable(manager):
+            return manager(new, old)
+        from dra_core.core.patch.tracking import recorded_update
+
+        return recorded_update(info, new, old, manager, subresource, self.timestamp())
+
+    def _require_open(self, info: KindInfo, key: Key) -> None:
+        """Nothing new gets into a namespace, or a custom kind, that is being deleted."""
+        _, name, subject = key
+        if (namespace := self.index.at(("Namespace", "", name))) and namespace.metadata.deletion_timestamp:
+            why = f"unable to create new content in namespace {name} because it is being terminated"
+            causes = [Cause("metadata.namespace", f"namespace {name} is being terminated", "NamespaceTerminating")]
+        elif info.definition is not None and info.definition.metadata.deletion_timestamp:
+            why, causes = "create not allowed while custom resource definition is terminating", []
+        else:
+            return
+        raise Forbidden(
+            f'{info.resource} "{subject}" is forbidden: {why}', kind=info.plural, name=subject, causes=causes
+        )
 
     def _put(self, key: Key, old: Object | None, new: Object | None) -> None:
         self.state.put(key, new)
@@ -199,6 +245,13 @@ class Server:
             if not any(index.is_limited(key[1], name) for name in names):
                 return ()
         return charge_quotas(new, old, subresource, index, gates, self.now())
+
+
+def in_version(obj: Object, api_version: str) -> Object:
+    """Objects have one shape in memory, so only the name of the version changes."""
+    if (api_version in CLASSIC_VERSIONS) != (obj.api_version in CLASSIC_VERSIONS):
+        raise BadRequest(f"{describe_key(obj.key)} is {obj.api_version}, which has no equivalent in {api_version}")
+    return evolve(obj, api_version=api_version)  # type: ignore[misc]
 
 
 def _require_unicode(obj: Object) -> None:

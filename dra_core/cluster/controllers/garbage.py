@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dra_core.cluster.state import State
 from dra_core.controller.reconciler import ANY_KIND, Change, Reconciler
-from dra_core.core.garbage import DELETED_OWNER, collect, deleted_owner
+from dra_core.core.garbage import DELETED_OWNER, awaits_collector, collect, deleted_owner, waits_for_dependents
 from dra_core.index.index import Index
 from dra_core.index.maps import Table
 from dra_core.model.meta import Key, Object
@@ -17,8 +17,19 @@ def _after_change(change: Change, index: Index) -> Iterator[Key]:
     if new is None:
         assert old is not None
         yield from index.dependents(old.metadata.uid)
+    elif new.metadata.deletion_timestamp and awaits_collector(new):
+        if not (old and old.metadata.deletion_timestamp and old.metadata.finalizers == new.metadata.finalizers):
+            yield from (key, *index.dependents(new.metadata.uid))
     elif (owners := new.metadata.owner_references) and not (old and old.metadata.owner_references is owners):
         yield key
+    if old is not None and (
+        new is None
+        or new.metadata.deletion_timestamp
+        or new.metadata.owner_references is not old.metadata.owner_references
+    ):
+        for owner in old.metadata.owner_references:
+            if waiting := waits_for_dependents(owner, key[1], index):
+                yield waiting.key
 
 
 GARBAGE_COLLECTOR = Reconciler(ANY_KIND, collect, watches={ANY_KIND: _after_change})

@@ -10,12 +10,13 @@ from dra_core.core.gates.features import FeatureGates
 from dra_core.core.quota.claim_usage import claimed_owner, extended_claims
 from dra_core.core.quota.names import IMPLICIT_PREFIX, claims_use_extended_names
 from dra_core.core.quota.pod_usage import end_of_grace
-from dra_core.core.quota.recount import counted_kinds, counted_names, with_status
+from dra_core.core.quota.recount import counted_names, kinds_to_count, with_status
 from dra_core.core.quota.scopes import in_scope
 from dra_core.core.quota.usage import defaulted, usage_of
 from dra_core.index.index import Index
 from dra_core.index.maps import Links, Nest, Ordered, Table
 from dra_core.model.claim import DeviceClass
+from dra_core.model.kinds import CRD
 from dra_core.model.meta import Key, Object
 from dra_core.model.pod import Pod
 from dra_core.model.quantity import Format, Quantity, from_nanos, to_nanos
@@ -102,6 +103,8 @@ class Ledger:
                 self._due.remove(key)
         elif key[0] == "DeviceClass" and self._extended:
             self._note_class(cast("DeviceClass | None", old), cast("DeviceClass | None", new))
+        elif key[0] == CRD:  # Its name is what follows `count/`.
+            self._close_limiting({f"count/{key[2]}"})
         if old is not None and old.metadata.deletion_timestamp and (ending := _ending(key, old)):
             self._endings.discard(ending)
         if not self._accounts:
@@ -135,7 +138,7 @@ class Ledger:
     def _open(self, quota: ResourceQuota) -> _Account:
         key, view, gates = quota.key, self._view, self._gates
         self._close(key)
-        kinds = [cls.__name__ for cls in counted_kinds(quota, view, gates)]
+        kinds = kinds_to_count(quota, view, gates)
         totals = dict.fromkeys(counted_names(quota, view, gates), 0)
         account = self._accounts.edit(key, lambda: _Account(quota.spec, kinds, totals))
         self._counting.move(key, (), [(kind, key[1]) for kind in kinds])
@@ -158,7 +161,10 @@ class Ledger:
             for each in filter(None, (old, new))
             for resource in (IMPLICIT_PREFIX + each.metadata.name, each.spec.extended_resource_name)
         }
-        for key in [key for key, account in self._accounts.items() if not touched.isdisjoint(account.spec.hard)]:
+        self._close_limiting(touched)
+
+    def _close_limiting(self, names: set[str]) -> None:
+        for key in [key for key, account in self._accounts.items() if not names.isdisjoint(account.spec.hard)]:
             self._close(key)
 
     def _pass_time(self, now: float) -> None:

@@ -2,13 +2,41 @@
 
 from typing import Any
 
+from dra_core.core.admission.carried import NAMESPACE_FINALIZER, spec_finalizers, with_fields
+from dra_core.core.admission.fields import unsupported
 from dra_core.core.gates.features import FeatureGates
+from dra_core.errors import Invalid
 from dra_core.model.clock import format_time, to_seconds
-from dra_core.model.frozen import dig
-from dra_core.model.meta import Object, with_metadata
+from dra_core.model.frozen import NO_ITEMS, dig
+from dra_core.model.meta import Namespace, Object, with_metadata
 from dra_core.model.pod import Pod
 
 _DEFAULT_POD_GRACE_SECONDS = 30
+FOREGROUND, ORPHAN = "foregroundDeletion", "orphan"
+DEFINITION_FINALIZER = "customresourcecleanup.apiextensions.k8s.io"
+_POLICIES = {"Background": (), "Foreground": (FOREGROUND,), "Orphan": (ORPHAN,)}
+
+
+def with_policy(obj: Object, policy: str, grace: int | None) -> Object:
+    """The object with the finalizer that asks the garbage collector for a propagation policy, and no other such."""
+    if not isinstance(policy, str) or policy not in _POLICIES:
+        raise Invalid.of("DeleteOptions", "", [unsupported("propagationPolicy", policy, _POLICIES)])
+    meta = obj.metadata
+    if (period := meta.deletion_grace_period_seconds) and (grace is None or grace >= period):
+        return obj  # It is in its grace period already, and this delete does not shorten that.
+    finalizers = (*(name for name in meta.finalizers if name not in (FOREGROUND, ORPHAN)), *_POLICIES[policy])
+    return obj if set(finalizers) == set(meta.finalizers) else with_metadata(obj, finalizers=finalizers or NO_ITEMS)
+
+
+def held_for_cleanup(obj: Object, is_empty: bool) -> Object:
+    """A namespace or a definition as its deletion begins. Its finalizer holds it if there is something to remove."""
+    if isinstance(obj, Namespace):
+        others = tuple(name for name in spec_finalizers(obj) if name != NAMESPACE_FINALIZER)
+        obj = with_fields(obj, "spec", finalizers=others if is_empty else (*others, NAMESPACE_FINALIZER))
+        return with_fields(obj, "status", phase="Terminating")  # type: ignore[no-any-return]
+    if is_empty or DEFINITION_FINALIZER in obj.metadata.finalizers:
+        return obj
+    return with_metadata(obj, finalizers=(*obj.metadata.finalizers, DEFINITION_FINALIZER))
 
 
 def after_delete(obj: Object, requested: int | None, now: float, gates: FeatureGates) -> Object | None:
@@ -18,7 +46,7 @@ def after_delete(obj: Object, requested: int | None, now: float, gates: FeatureG
         requested = 1
     if meta.deletion_timestamp is None:
         period = _grace_period(obj, requested)
-        if not period and not meta.finalizers:
+        if not period and not _is_held(obj):
             return None
         return with_metadata(
             obj,
@@ -38,7 +66,11 @@ def after_delete(obj: Object, requested: int | None, now: float, gates: FeatureG
 def is_finalized(obj: Object) -> bool:
     """Whether an object is being deleted, and nothing holds it any longer."""
     meta = obj.metadata
-    return meta.deletion_timestamp is not None and not meta.finalizers and not meta.deletion_grace_period_seconds
+    return meta.deletion_timestamp is not None and not meta.deletion_grace_period_seconds and not _is_held(obj)
+
+
+def _is_held(obj: Object) -> bool:
+    return bool(obj.metadata.finalizers or (type(obj) is Namespace and spec_finalizers(obj)))
 
 
 def _grace_period(obj: Object, requested: int | None) -> int:

@@ -6,11 +6,11 @@ from typing import Any
 from dra_core.core.admission.fields import NAME_FORMS
 from dra_core.core.admission.metadata import check_metadata, check_name, check_prefix, check_prefix_in_url
 from dra_core.core.admission.strategy import Strategy
-from dra_core.core.gates.drop import drop_disabled_fields
+from dra_core.core.gates.drop import Dropped, drop_disabled_fields
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View
 from dra_core.errors import Conflict, Invalid, NotFound
-from dra_core.model.kinds import KindInfo, named_in
+from dra_core.model.kinds import CRD, KindInfo, named_in
 from dra_core.model.meta import Object, with_metadata
 from dra_core.model.registry import BUILT_IN
 
@@ -31,8 +31,8 @@ def require_served(info: KindInfo, subresource: str, gates: FeatureGates) -> Non
 
 def admit(
     info: KindInfo, new: Object, old: Object | None, subresource: str | None, view: View, gates: FeatureGates
-) -> Object:
-    """The object as the server would store it. `old` is None on create.
+) -> tuple[Object, tuple[Dropped, ...]]:
+    """The object as the server would store it, and the fields that gates dropped. `old` is None on create.
 
     Raises:
         Invalid: With every field at fault.
@@ -43,13 +43,15 @@ def admit(
     if len(owners := new.metadata.owner_references) > 1 and len(set(owners)) < len(owners):
         new = with_metadata(new, owner_references=tuple(dict.fromkeys(owners)))
     new = strategy.reset(strategy.default(new, old, gates), old, subresource, gates)
-    new = drop_disabled_fields(new, gates, old, subresource=subresource).object
+    new, dropped = drop_disabled_fields(new, gates, old, subresource=subresource)
     new = strategy.derive(new, old, subresource, gates)
 
     meta, form = new.metadata, NAME_FORMS[info.name_form]
     causes = list(check_name(meta, form)) if old is None else []
     if old is None or meta is not old.metadata:
-        causes += check_metadata(meta, old.metadata if old else None, built_in=info.name in BUILT_IN)
+        causes += check_metadata(
+            meta, old.metadata if old else None, built_in=info.name in BUILT_IN and info.name != CRD
+        )
     causes += strategy.validate(new, old, subresource, view, gates)
     if (prefix := meta.generate_name) and (not causes if old is None else prefix != old.metadata.generate_name):
         causes += check_prefix_in_url(prefix)
@@ -57,7 +59,7 @@ def admit(
             causes += check_prefix(prefix, form)
     if causes:
         raise Invalid.of(new.kind, meta.name, causes)
-    return new
+    return new, dropped
 
 
 def _with_server_fields(new: Object, old: Object) -> Object:

@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from dra_core.core.admission.custom.values import identity
+from dra_core.model.struct import identical
 from dra_core.errors import BadRequest, Invalid, MissingExtra
-from dra_core.model.frozen import describe, freeze
+from dra_core.model.frozen import describe
 
 MAX_OPERATIONS = 10_000
 MAX_COPIED_BYTES = 3 * 2**20
@@ -29,19 +29,19 @@ def json_patch(document: Any, operations: Any) -> Any:
     copied = 0
     for index, step in enumerate(operations):
         try:
-            parent, last = jsonpatch.JsonPointer(step.get("path")).to_last(document)
-            is_absent = isinstance(parent, dict) and last is not None and last not in parent
-            if step.get("op") == "test":  # The library takes true for 1, and the server takes absent for null.
-                found = None if is_absent else jsonpatch.JsonPointer(step["path"]).resolve(document)
-                if identity(freeze(found)) != identity(freeze(step.get("value"))):
+            if step.get("op") == "test":  # The library takes true for 1.
+                if not identical(found := _value_at(document, step.get("path")), step.get("value")):
                     raise ValueError(f"the test found {describe(found)}")
                 continue
+            carried_out = step
             if step.get("op") == "copy":
-                copied += len(json.dumps(jsonpatch.JsonPointer(step.get("from")).resolve(document)))
-                if copied > MAX_COPIED_BYTES:
+                text = json.dumps(_value_at(document, step.get("from")))
+                if (copied := copied + len(text)) > MAX_COPIED_BYTES:
                     raise ValueError(f"the patch copies more than {MAX_COPIED_BYTES:,} bytes")
-            is_add = is_absent and step.get("op") == "replace"  # The server allows this.
-            document = jsonpatch.apply_patch(document, [step | {"op": "add"} if is_add else step], in_place=True)
+                carried_out = step | {"op": "add", "value": json.loads(text)}
+            elif step.get("op") == "replace" and isinstance(jsonpatch.JsonPointer(step.get("path")).to_last(document)[0], dict):
+                carried_out = step | {"op": "add"}  # The server does not ask that the member exists.
+            document = jsonpatch.apply_patch(document, [carried_out], in_place=True)
         except (
             jsonpatch.JsonPatchException,
             jsonpatch.JsonPointerException,
@@ -52,3 +52,13 @@ def json_patch(document: Any, operations: Any) -> Any:
             where = f"{str(step.get('op'))[:20]} {str(step.get('path'))[:200]!r}"
             raise Invalid(f"operation {index} of the JSON patch, {where}, failed: {cause}") from None
     return document
+
+
+def _value_at(document: Any, path: Any) -> Any:
+    """To the server, a member that an object lacks is null."""
+    from jsonpointer import JsonPointer
+
+    parent, last = JsonPointer(path).to_last(document)
+    if last is not None and not isinstance(parent, dict | list):
+        raise ValueError(f"{describe(parent)} has no members")
+    return parent if last is None else parent.get(last) if isinstance(parent, dict) else parent[last]

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from itertools import groupby
 
 from dra_core.core.gates.features import FeatureGates
+from dra_core.core.quota.counts import CHARGED_ON_UPDATE, carried_kind, registry_of
 from dra_core.core.quota.names import COUNT_NAMES, CPU_AND_MEMORY_NAMES, tracks
 from dra_core.core.quota.pod_usage import pod_level
 from dra_core.core.quota.scopes import in_scope
@@ -19,7 +20,6 @@ from dra_core.model.meta import Object
 from dra_core.model.pod import Pod, PodStatus, ResourceList, Resources
 from dra_core.model.quantity import Quantity, as_stored
 from dra_core.model.quota import ResourceQuota
-from dra_core.model.registry import BUILT_IN
 from dra_core.model.struct import blank, evolve
 
 _ZERO = Quantity(0)
@@ -99,22 +99,26 @@ def _resources(obj: Object) -> list[Resources]:
 
 def _is_checked(new: Object, old: Object | None, subresource: str | None, gates: FeatureGates) -> bool:
     if old is None:
-        return type(new) in COUNT_NAMES
+        return True
     if isinstance(new, Pod) and isinstance(old, Pod):
         gains_deadline = old.spec.active_deadline_seconds is None and new.spec.active_deadline_seconds is not None
         return subresource == "resize" or (not subresource and gains_deadline and gates.minor >= 33)
-    return not subresource and isinstance(new, ResourceClaim)
+    return not subresource and (isinstance(new, ResourceClaim) or new.key[0] in CHARGED_ON_UPDATE)
+
+
+def _tracks(obj: Object, name: str, view: View, gates: FeatureGates) -> bool:
+    cls = type(obj)
+    return tracks(cls, name, view, gates) if cls in COUNT_NAMES else carried_kind(name, view) == obj.key[0]
 
 
 def _judge(
     new: Object, old: Object | None, view: View, gates: FeatureGates, now: float | None
 ) -> tuple[QuotaVerdict, list[ResourceQuota]]:
     """The verdict, and the quotas that apply."""
-    cls = type(new)
     quotas = [
         quota
         for quota in find_all(view, ResourceQuota, new.key[1])
-        if any(tracks(cls, name, view, gates) for name in quota.status.hard) and in_scope(new, quota.spec, gates)
+        if any(_tracks(new, name, view, gates) for name in quota.status.hard) and in_scope(new, quota.spec, gates)
     ]
     if not quotas:
         return _UNLIMITED, quotas
@@ -129,7 +133,7 @@ def _judge(
     every_line = tuple(line for of_quota in lines for line in of_quota)
     for quota, reason in _refusals(new, quotas, lines, view, gates):
         name = new.metadata.name or new.metadata.generate_name
-        message = f'{BUILT_IN[new.kind].resource} "{name}" is forbidden: {reason}'
+        message = f'{registry_of(view)[new.key[0]].resource} "{name}" is forbidden: {reason}'
         return QuotaVerdict(every_line, message, quota.metadata.name), quotas
     return QuotaVerdict(every_line), quotas
 
@@ -151,8 +155,8 @@ def _refusals(
         name, hard, used = quota.metadata.name, quota.status.hard, quota.status.used
         if isinstance(new, Pod) and (missing := "; ".join(_unspecified(new, hard, gates))):
             yield quota, f"failed quota: {name}: must specify {missing}"
-        if any(tracks(type(new), each, view, gates) for each in hard.keys() - used.keys()):
-            tracked = sorted(each for each in hard if tracks(type(new), each, view, gates))
+        if any(_tracks(new, each, view, gates) for each in hard.keys() - used.keys()):
+            tracked = sorted(each for each in hard if _tracks(new, each, view, gates))
             yield quota, f"status unknown for quota: {name}, resources: {','.join(tracked)}"
     for quota, of_quota in zip(quotas, lines, strict=True):
         if over := [line for line in of_quota if line.exceeded]:

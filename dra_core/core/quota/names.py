@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from dra_core.core.admission.fields import is_extended_resource
 from dra_core.core.gates.features import FeatureGates
+from dra_core.core.quota.counts import carried_kind
 from dra_core.core.view import View, find, find_all
 from dra_core.model.claim import DeviceClass, ResourceClaim, ResourceClaimTemplate
 from dra_core.model.group import PodGroup, Workload
@@ -20,7 +21,7 @@ COUNT_NAMES: dict[type[Object], str] = {
     cls: f"count/{BUILT_IN[cls.__name__].resource}"
     for cls in (Pod, ResourceClaim, ResourceClaimTemplate, ResourceQuota, PodGroup, Workload)
 }
-"""The kinds that quota sees, and the name under which each is counted."""
+"""The kinds with a class that quota sees, and the name under which each is counted. `counts` has the others."""
 
 _COMPUTE = ("cpu", "memory", "ephemeral-storage")
 _POD_NAMES = frozenset({"pods", *(prefix + name for prefix in ("", "requests.", "limits.") for name in _COMPUTE)})
@@ -85,7 +86,11 @@ def tracks(cls: type[Object], name: str, view: View, gates: FeatureGates) -> boo
 
 def is_counted(name: str, view: View, gates: FeatureGates) -> bool:
     """Whether the name gets an entry in `status.used`. One that does not limits nothing."""
-    return is_standard(name) or any(tracks(cls, name, view, gates) for cls in COUNT_NAMES)
+    return (
+        is_standard(name)
+        or bool(carried_kind(name, view))
+        or any(tracks(cls, name, view, gates) for cls in COUNT_NAMES)
+    )
 
 
 def _names_a_class(name: str, view: View) -> bool:

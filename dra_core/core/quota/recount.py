@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.pods.resources import rounded
+from dra_core.core.quota.counts import carried_kind
 from dra_core.core.quota.names import COUNT_NAMES, is_counted, tracks
 from dra_core.core.quota.scopes import in_scope
 from dra_core.core.quota.usage import defaulted, seconds, usage_of
@@ -31,8 +32,8 @@ def recounted(
         now: The time. Without it, no deleted pod's grace period has run out.
     """
     counted: ResourceQuota = expect(quota, ResourceQuota)
-    kinds, namespace = counted_kinds(counted, view, gates), counted.key[1]
-    members = [obj for obj in map(from_manifest, objects) if type(obj) in kinds and obj.key[1] == namespace]
+    kinds, namespace = kinds_to_count(counted, view, gates), counted.key[1]
+    members = [obj for obj in map(from_manifest, objects) if obj.key[0] in kinds and obj.key[1] == namespace]
     used = dict.fromkeys(counted_names(counted, view, gates), Quantity(0))
     for member in sorted(members, key=lambda obj: (obj.metadata.name, obj.kind)):
         if in_scope(obj := defaulted(member, gates), counted.spec, gates):
@@ -50,6 +51,12 @@ def counted_names(quota: ResourceQuota, view: View, gates: FeatureGates) -> list
 def counted_kinds(quota: ResourceQuota, view: View, gates: FeatureGates) -> list[type[Object]]:
     """The kinds whose objects, if they are in scope, count under all of those names."""
     return [cls for cls in COUNT_NAMES if any(tracks(cls, name, view, gates) for name in quota.spec.hard)]
+
+
+def kinds_to_count(quota: ResourceQuota, view: View, gates: FeatureGates) -> list[str]:
+    """Those kinds and the ones that have no class, as keys have them."""
+    carried = dict.fromkeys(carried_kind(name, view) for name in quota.spec.hard)
+    return [*(cls.__name__ for cls in counted_kinds(quota, view, gates)), *filter(None, carried)]
 
 
 def with_status(quota: ResourceQuota, used: ResourceList) -> ResourceQuota:

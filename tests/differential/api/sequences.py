@@ -80,18 +80,15 @@ def applies(d):
     for index in range(10):
         body = make()
         step = {"kind": body["kind"], "name": "a", "body": body, "managers": named, **d.fields(0.1, dry_run=True)}
-        if index and body["kind"] == "Widget":
-            step |= d.fields(0.2, subresource="status")
         if d.random() < 0.65:
-            yield step | {
-                "verb": "patch",
-                "patch_type": "apply",
-                "field_manager": d.one(*"mno"),
-                **d.fields(force=True),
-            }
+            step |= {"verb": "patch", "patch_type": "apply", "field_manager": d.one(*"mno"), **d.fields(force=True)}
         else:
-            verb = d.one("update", "patch") if index else "create"
-            yield step | {"verb": verb} | ({"field_manager": d.one(*"mu")} if named else {})
+            step |= {"verb": d.one("update", "patch") if index else "create"}
+            step |= {"field_manager": d.one(*"mu")} if named else {}
+        if step["verb"] == "patch" and body["kind"] == "Widget" and d.random() < 0.25:
+            # A real server would record the manager as an owner of metadata that a status write does not store.
+            step["subresource"], body["metadata"] = "status", {"name": "a"}
+        yield step
 
 
 def _directed(d, name, items, key):
@@ -109,6 +106,7 @@ def _directed(d, name, items, key):
 
 def strategic_patches(d):
     body = d.deployment()
+    body["metadata"]["labels"] = {"a": "1", "z": "1"}
     body["spec"]["template"]["spec"]["containers"] = [d.container(name) | {"env": [{"name": "A"}]} for name in "abc"]
     yield {"verb": "create", "kind": "Deployment", "body": body}
     for _ in range(8):
@@ -157,18 +155,18 @@ def selectors(d):
 
 
 def deletions(d):
-    """Each delete is followed by a settling, so the order in which the real collector works does not matter."""
-    names, settle = "abcde", {"verb": "settle", "kinds": ["ConfigMap"]}
+    """A settling follows each delete, and only `z` is a second owner, so the collector's order does not matter."""
+    names, settle = "zabcde", {"verb": "settle", "kinds": ["ConfigMap"]}
     for index, name in enumerate(names):
         owners = [
             {"apiVersion": "v1", "kind": "ConfigMap", "name": owner, "uid": f"$uid({owner})"}
             | d.fields(0.7, blockOwnerDeletion=True)
-            for owner in d.sample(names[:index], min(index, d.one(1, 1, 2)))
+            for owner in ([d.choice(names[1:index]), *d.one("", "", "z")] if index > 1 else ())
         ]
         meta = {"ownerReferences": owners, **d.fields(0.35, finalizers=[HOLD])}
         yield {"verb": "create", "kind": "ConfigMap", "body": manifest("ConfigMap", name, meta)}
     yield settle
-    for name in (d.one(*"aab"), d.one(*names)):
+    for name in (d.one(*"aaabz"), d.one(*names)):
         policy = d.one(None, "Background", "Foreground", "Foreground", "Orphan")
         yield {"verb": "delete", "kind": "ConfigMap", "name": name, "propagation_policy": policy}
         yield settle

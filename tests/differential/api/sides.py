@@ -154,6 +154,8 @@ def _object(body, shows_managers):
     rest = {key: value for key, value in body.items() if key not in ("apiVersion", "kind", "metadata")}
     if body.get("status", {}).get("phase") == "Terminating":
         rest["status"] = {"phase": "Terminating"}
+    if body.get("kind") == "PersistentVolumeClaim":
+        rest.pop("status", None)
     shown = {"metadata": _modelled(meta), **(rest if is_custom else _modelled(rest) or {})}
     if shows_managers:
         shown["managers"] = _managers(entries, is_custom)

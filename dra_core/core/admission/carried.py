@@ -1,0 +1,60 @@
+"""The few rules of two kinds that are otherwise stored as they are sent."""
+
+from base64 import b64encode
+from typing import Any
+
+from dra_core.core.admission.strategy import CarriedStrategy, SeparateStatusStrategy
+from dra_core.core.gates.features import FeatureGates
+from dra_core.errors import ManifestError
+from dra_core.model.frozen import NO_MAP, FrozenDict, dig
+from dra_core.model.meta import Object, with_metadata
+from dra_core.model.struct import evolve
+
+_NAME_LABEL = "kubernetes.io/metadata.name"
+NAMESPACE_FINALIZER = "kubernetes"
+
+
+def with_fields(obj: Any, section: str, **fields: Any) -> Any:
+    """The object with these fields set in a carried `spec` or `status`."""
+    stored = obj.extra.get(section)
+    part = FrozenDict((stored if isinstance(stored, dict) else NO_MAP) | fields)
+    return evolve(obj, extra=FrozenDict({**obj.extra, section: part}))
+
+
+def spec_finalizers(namespace: Object) -> tuple[Any, ...]:
+    found = dig(namespace.extra, "spec", "finalizers")
+    return found if isinstance(found, tuple) else ()
+
+
+class NamespaceStrategy(SeparateStatusStrategy):
+    """A namespace has its name as a label, a phase, and finalizers in its spec that only `finalize` changes."""
+
+    def serves(self, subresource: str, gates: FeatureGates) -> bool:
+        return True
+
+    def reset(self, new: Any, old: Any, subresource: str | None, gates: FeatureGates) -> Any:
+        if subresource == "finalize":
+            return with_fields(old, "spec", finalizers=spec_finalizers(new))
+        new = super().reset(new, old, subresource, gates)
+        if (meta := new.metadata).labels.get(_NAME_LABEL) != meta.name and len(meta.name) <= 63:
+            new = with_metadata(new, labels=FrozenDict({**meta.labels, _NAME_LABEL: meta.name}))
+        if old is None:
+            others = [name for name in spec_finalizers(new) if name != NAMESPACE_FINALIZER]
+            new = with_fields(new, "status", phase="Active")
+            return with_fields(new, "spec", finalizers=(*others, NAMESPACE_FINALIZER))
+        is_kept = spec_finalizers(new) == spec_finalizers(old)
+        return new if is_kept else with_fields(new, "spec", finalizers=spec_finalizers(old))
+
+
+class SecretStrategy(CarriedStrategy):
+    """`stringData` is only a way to write `data`."""
+
+    def default(self, new: Any, old: Any, gates: FeatureGates) -> Any:
+        fields = {**new.extra, "type": new.extra.get("type") or "Opaque"}
+        if texts := fields.pop("stringData", None):
+            data = fields.get("data") or NO_MAP
+            if not all(isinstance(m, dict) and all(isinstance(v, str) for v in m.values()) for m in (texts, data)):
+                raise ManifestError(f"Secret {new.metadata.name!r}: data and stringData must map keys to strings")
+            encoded = {key: b64encode(text.encode(errors="replace")).decode() for key, text in texts.items()}
+            fields["data"] = FrozenDict(data | encoded)
+        return new if fields == new.extra else evolve(new, extra=FrozenDict(fields))
