@@ -12,6 +12,7 @@ from dra_core.cluster import scheduler
 from dra_core.cluster.api import loading
 from dra_core.cluster.api.server import Server
 from dra_core.cluster.api.verbs import Verbs
+from dra_core.cluster.controllers.cleanup import CLEANERS
 from dra_core.cluster.log import LogEntry
 from dra_core.cluster.scheduler import Allocate, Placement
 from dra_core.cluster.settler import Settler
@@ -78,7 +79,7 @@ class Cluster(Verbs):
         self._lock, self._state, self._index, self._feed = RLock(), state, state.index, state.feed
         self._server, self._dropped = Server(state, gates, clock, forked), {}
         built_in = claim_reconcilers(gates) if self._claim_controller else ()
-        state.listener = self._settler = Settler(self._server, (*built_in, *self._reconcilers))
+        state.listener = self._settler = Settler(self._server, (*built_in, *self._reconcilers, *CLEANERS))
 
     @property
     def store(self) -> Store:

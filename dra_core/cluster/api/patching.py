@@ -9,7 +9,7 @@ from dra_core.core.patch.document import patched
 from dra_core.core.patch.managers import entries_of, read_managers
 from dra_core.core.patch.server_side import applied
 from dra_core.core.patch.tracking import recording_apply, writer_for
-from dra_core.errors import BadRequest, Conflict, Invalid, UnsupportedMediaType
+from dra_core.errors import ApiError, BadRequest, Conflict, Invalid
 from dra_core.model.codec import from_manifest, to_manifest
 from dra_core.model.frozen import describe, thaw
 from dra_core.model.meta import Key, Object, describe_key
@@ -43,7 +43,8 @@ def patch(
     if force:
         raise Invalid.of("PatchOptions", "", [forbidden("force", "may not be specified for non-apply patch")])
     if patch_type == "strategic" and key[0] not in BUILT_IN:
-        raise UnsupportedMediaType(f"{key[0]} is not built in, so it takes no strategic merge patch: use another type")
+        message = f"{key[0]} is not built in, so it takes no strategic merge patch: use another type"
+        raise ApiError.from_status({"code": 415, "reason": "UnsupportedMediaType", "message": message})
     old = server.get(key)
     document = to_manifest(in_version(old, api_version) if api_version else old)
     new = _same_object(old.key, patched(document, body, patch_type, old.kind))

@@ -39,6 +39,7 @@ class Server:
         self, state: State, gates: FeatureGates, clock: Callable[[], Instant], forked: "Server | None" = None
     ) -> None:
         self.state, self.index, self.gates, self.clock = state, state.index, gates, clock
+        self.rows: Mapping[str, KindInfo] = {}  # Stricter ones than the registry's.
         self.owners: DeletedOwners = DeletedOwners(state, forked.owners if forked else None)
         self._stamp = (0.0, _EPOCH)
         self.dropped: tuple[Dropped, ...] = ()  # By gates, from the last write that was admitted.
@@ -101,6 +102,8 @@ class Server:
         key = kind, (namespace := self.index.registry.scope(kind, namespace)), name
         if not (kind.isascii() and namespace.isascii() and name and name.isascii()):
             _require_unicode(obj)
+        if name and not self.index.registry[kind].bare and kind in self.index.registry:
+            return self.key(kind, name, obj.key[1])  # It may have been stored before its scope was known.
         if name or not (prefix := obj.metadata.generate_name):
             return key
         names = candidate_names(prefix, f"{self.state.revision}/{namespace}/{prefix}")
@@ -209,7 +212,8 @@ class Server:
     def _admit(
         self, info: KindInfo, new: Object, old: Object | None, subresource: str | None, manager: Manager
     ) -> Object:
-        new, self.dropped = admit(info, new, old, subresource, self.index, self.gates)
+        row = self.rows.get(info.name, info) if self.rows else info
+        new, self.dropped = admit(row, new, old, subresource, self.index, self.gates, self.timestamp)
         if not manager and (old is None or "managedFields" not in old.metadata.extra):
             return new
         if callable(manager):

@@ -43,7 +43,9 @@ class Verbs:
     @overload
     def get(self, kind: T) -> T: ...
     @overload
-    def get(self, kind: str | type[Object] | Key | Mapping[str, Any], name: str | None = None, namespace: str = "default") -> Any: ...
+    def get(
+        self, kind: str | type[Object] | Key | Mapping[str, Any], name: str | None = None, namespace: str = "default"
+    ) -> Any: ...
     def get(self, kind: Any, name: str | None = None, namespace: str = "default") -> Any:
         """The stored object. In place of a kind and a name, give an object or its key. Raises `NotFound`."""
         target = (kind, name, namespace) if name is not None else target_of(kind)

@@ -1,5 +1,6 @@
 """The steps that every create and update goes through, in the server's order."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -30,7 +31,13 @@ def require_served(info: KindInfo, subresource: str, gates: FeatureGates) -> Non
 
 
 def admit(
-    info: KindInfo, new: Object, old: Object | None, subresource: str | None, view: View, gates: FeatureGates
+    info: KindInfo,
+    new: Object,
+    old: Object | None,
+    subresource: str | None,
+    view: View,
+    gates: FeatureGates,
+    now: Callable[[], str],
 ) -> tuple[Object, tuple[Dropped, ...]]:
     """The object as the server would store it, and the fields that gates dropped. `old` is None on create.
 
@@ -44,7 +51,7 @@ def admit(
         new = with_metadata(new, owner_references=tuple(dict.fromkeys(owners)))
     new = strategy.reset(strategy.default(new, old, gates), old, subresource, gates)
     new, dropped = drop_disabled_fields(new, gates, old, subresource=subresource)
-    new = strategy.derive(new, old, subresource, gates)
+    new = strategy.derive(strategy.stamp(new, old, now, gates), old, subresource, gates)
 
     meta, form = new.metadata, NAME_FORMS[info.name_form]
     causes = list(check_name(meta, form)) if old is None else []

@@ -1,5 +1,6 @@
 """The steps of a write in which kinds differ."""
 
+from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from dra_core.core.admission.compare import same
@@ -31,6 +32,10 @@ class Strategy(Generic[T]):
 
     def reset(self, new: T, old: T | None, subresource: str | None, gates: FeatureGates) -> T:
         """Takes back whatever this write may not set. Disabled fields are dropped next."""
+        return new
+
+    def stamp(self, new: T, old: T | None, now: Callable[[], str], gates: FeatureGates) -> T:
+        """Fills in the fields that default to the time of the write."""
         return new
 
     def derive(self, new: T, old: T | None, subresource: str | None, gates: FeatureGates) -> T:

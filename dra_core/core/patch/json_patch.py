@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from dra_core.model.struct import identical
 from dra_core.errors import BadRequest, Invalid, MissingExtra
 from dra_core.model.frozen import describe
+from dra_core.model.struct import identical
 
 MAX_OPERATIONS = 10_000
 MAX_COPIED_BYTES = 3 * 2**20
@@ -39,7 +39,9 @@ def json_patch(document: Any, operations: Any) -> Any:
                 if (copied := copied + len(text)) > MAX_COPIED_BYTES:
                     raise ValueError(f"the patch copies more than {MAX_COPIED_BYTES:,} bytes")
                 carried_out = step | {"op": "add", "value": json.loads(text)}
-            elif step.get("op") == "replace" and isinstance(jsonpatch.JsonPointer(step.get("path")).to_last(document)[0], dict):
+            elif step.get("op") == "replace" and isinstance(
+                jsonpatch.JsonPointer(step.get("path")).to_last(document)[0], dict
+            ):
                 carried_out = step | {"op": "add"}  # The server does not ask that the member exists.
             document = jsonpatch.apply_patch(document, [carried_out], in_place=True)
         except (
