@@ -1,6 +1,12 @@
-"""The scheduler's and the kubelet's parts in a pod's life, each as one step of an open transaction."""
+"""The scheduler's and the kubelet's parts in a pod's life, each as one step of an open transaction.
 
-from collections.abc import Callable
+The allocator is imported where it is used, so that a program which chooses no real devices starts without it.
+"""
+
+import copy
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from itertools import tee
 
 from attrs import frozen
 
@@ -10,20 +16,24 @@ from dra_core.core.admission.pod.binding import bind_pod, require_target
 from dra_core.core.claims import reasons
 from dra_core.core.claims.extended import extended_resource_claim
 from dra_core.core.claims.invent import invent_allocation
-from dra_core.core.claims.reserve import AllocationLike, reserve
+from dra_core.core.claims.reserve import AllocationLike, Allocations, claims_of, reserve
 from dra_core.core.plan import Blocked, Create
-from dra_core.errors import Forbidden, Invalid
+from dra_core.errors import DraWarning, Forbidden, Invalid
 from dra_core.model.claim import ResourceClaim
-from dra_core.model.meta import Key
-from dra_core.model.pod import Pod
+from dra_core.model.frozen import FrozenDict
+from dra_core.model.meta import Key, describe
+from dra_core.model.pod import ExtendedResourceClaimStatus, Pod
 from dra_core.model.struct import evolve
 
 Allocate = Callable[[ResourceClaim, str], AllocationLike | None]
+Extended = tuple[ResourceClaim, ExtendedResourceClaimStatus]
+
+_CALLER = 6  # How many frames up from a warning the user's own code is.
 
 
 @frozen
 class Placement:
-    """What came of `Cluster.schedule`. It is true if the pod was bound.
+    """What came of `Cluster.place` or `Cluster.schedule`. It is true if the pod was bound.
 
     Attributes:
         pod: The pod as it is now.
@@ -37,32 +47,128 @@ class Placement:
         return not self.blocked
 
 
+class _Replay:
+    """An iterator that is read only as far as needed, and from its start again if a conflict repeats the decision."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        (self._start,) = tee(names, 1)
+
+    def __iter__(self) -> Iterator[str]:
+        return copy.copy(self._start)
+
+
+def preferences(node: str | None, nodes: Iterable[str] | None) -> Iterable[str] | None:
+    """The arguments of `Cluster.place`, as `place` takes them."""
+    if node is not None and nodes is not None:
+        raise ValueError("give node or nodes, not both")
+    if isinstance(nodes, str):
+        raise TypeError(f"nodes takes several names; for one, pass node={nodes!r}")
+    if nodes is None:
+        return None if node is None else (node,)
+    return nodes if isinstance(nodes, list | tuple) else _Replay(nodes)
+
+
+def place(server: Server, settler: Settler, key: Key, preferred: Iterable[str] | None) -> Placement:
+    from dra_core.core.allocation.choose import choose
+    from dra_core.core.allocation.nodes import unmodelled
+
+    pod, gates = _pod(server, key), server.gates
+    if blocked := _not_ready(server, pod, pod.spec.node_name or "any"):
+        return Placement(pod, blocked)
+    inventory = server.index.device_inventory(gates)
+    node, result = choose(pod, server.index, inventory, preferred)
+    for message in inventory.malformed.values():
+        _warn(message)
+    if ignored := list(unmodelled(pod, gates, fits=bool(result))):
+        _warn(f"{describe(pod)} is placed without regard to what is not modelled: {', '.join(ignored)}")
+    if not result:
+        return _refused(server, settler, pod, result.blocked)
+    allocations = result.allocations
+    if inventory.release.binding_conditions and allocations:
+        stamp = FrozenDict(allocationTimestamp=server.timestamp())
+        allocations = {name: evolve(each, extra=stamp) for name, each in allocations.items()}
+    return _bind(server, settler, pod, node, result.extended, allocations)
+
+
 def schedule(server: Server, settler: Settler, key: Key, node: str, allocate: Allocate | None) -> Placement:
+    pod = _pod(server, key)
+    if blocked := _not_ready(server, pod, node) or _out_of_reach(server, pod, node):
+        return Placement(pod, blocked)
+    unrecorded = pod.status.extended_resource_claim_status is None
+    extended = extended_resource_claim(pod, server.index, server.gates) if unrecorded else None
+    return _bind(server, settler, pod, node, extended, lambda claim: (allocate or invent_allocation)(claim, node))
+
+
+def explain(server: Server, settler: Settler, key: Key) -> tuple[Blocked, ...]:
+    """The reasons that playing the object's turns brings out, then those of nodes and devices. Rehearse this."""
+    played, index = settler.explain(key), server.index
+    if (obj := index.at(key)) is None or not (index.has("Node", "") or index.has("ResourceSlice", "")):
+        return played
+    from dra_core.core.explain import foresee
+
+    return (*played, *foresee(obj, index, server.gates)[1])
+
+
+def finish(server: Server, key: Key, phase: str) -> Pod:
+    pod = _pod(server, key)
+    finished = server.replace(key, evolve(pod, status=evolve(pod.status, phase=phase)), pod, "status")
+    assert isinstance(finished, Pod)
+    return finished
+
+
+def _pod(server: Server, key: Key) -> Pod:
     pod = server.get(key)
     assert isinstance(pod, Pod)
+    return pod
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, DraWarning, stacklevel=_CALLER)
+
+
+def _not_ready(server: Server, pod: Pod, node: str) -> tuple[Blocked, ...]:
     if pod.ending:
-        return Placement(pod, (reasons.pod_ended(pod),))
+        return (reasons.pod_ended(pod),)
     if pod.spec.scheduling_gates:
-        return Placement(pod, (reasons.scheduling_gated(pod),))
+        return (reasons.scheduling_gated(pod),)
     if pod.spec.resource_claims and not server.gates.enabled("DynamicResourceAllocation"):
-        return Placement(pod, (reasons.gate_off("DynamicResourceAllocation", "no claim is allocated"),))
+        return (reasons.gate_off("DynamicResourceAllocation", "no claim is allocated"),)
     if pod.spec.node_name or not node:
         require_target(pod.metadata.name, node)
         bind_pod(pod, node, server.gates, server.timestamp())  # Raises, before any device is asked for.
-    if blocked := _provide_claims(server, pod, node, allocate):
+    return ()
+
+
+def _out_of_reach(server: Server, pod: Pod, node: str) -> tuple[Blocked, ...]:
+    claims = [claim for _, claim in claims_of(pod, server.index, server.gates)[0] if claim.status.allocation]
+    if not claims:
+        return ()
+    from dra_core.core.allocation.wish import out_of_reach
+
+    return tuple(out_of_reach(claims, node, server.index.at(("Node", "", node))))
+
+
+def _bind(
+    server: Server, settler: Settler, pod: Pod, node: str, extended: Extended | None, allocations: Allocations
+) -> Placement:
+    if blocked := _provide_claims(server, pod, extended, allocations):
+        return _refused(server, settler, pod, blocked)
+    return Placement(server.bind(pod.key, node))
+
+
+def _refused(server: Server, settler: Settler, pod: Pod, blocked: tuple[Blocked, ...]) -> Placement:
+    server.state.discard_writes()
+    if any(reason.code == "ClaimNotGenerated" for reason in blocked):
+        blocked = settler.explain(pod.key) or blocked  # The controller knows why there is no claim.
         server.state.discard_writes()
-        if any(reason.code == "ClaimNotGenerated" for reason in blocked):
-            blocked = settler.explain(key) or blocked  # The controller knows why there is no claim.
-            server.state.discard_writes()
-        return Placement(pod, blocked)
-    return Placement(server.bind(key, node))
+    return Placement(pod, blocked)
 
 
-def _provide_claims(server: Server, pod: Pod, node: str, allocate: Allocate | None) -> tuple[Blocked, ...]:
-    if pod.status.extended_resource_claim_status is None and (
-        wanted := extended_resource_claim(pod, server.index, server.gates)
-    ):
-        claim, status = wanted
+def _provide_claims(
+    server: Server, pod: Pod, extended: Extended | None, allocations: Allocations
+) -> tuple[Blocked, ...]:
+    if extended:
+        claim, status = extended
         try:
             status = evolve(status, resource_claim_name=server.create(claim).metadata.name)
         except (Forbidden, Invalid) as error:
@@ -70,15 +176,7 @@ def _provide_claims(server: Server, pod: Pod, node: str, allocate: Allocate | No
         recorded = evolve(pod, status=evolve(pod.status, extended_resource_claim_status=status))
         server.replace(pod.key, recorded, pod, "status")
         pod = recorded
-    plan = reserve(pod, server.index, server.gates, lambda claim: (allocate or invent_allocation)(claim, node))
+    plan = reserve(pod, server.index, server.gates, allocations)
     if refusal := server.carry_out(plan):
         raise refusal[1]
     return plan.blocked
-
-
-def finish(server: Server, key: Key, phase: str) -> Pod:
-    pod = server.get(key)
-    assert isinstance(pod, Pod)
-    finished = server.replace(key, evolve(pod, status=evolve(pod.status, phase=phase)), pod, "status")
-    assert isinstance(finished, Pod)
-    return finished

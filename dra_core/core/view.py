@@ -2,14 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Protocol, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Protocol, TypeVar, cast, overload
 
+from dra_core.core.gates.features import FeatureGates
 from dra_core.model.codec import ObjectLike, from_manifest
 from dra_core.model.meta import Key, Object
 from dra_core.model.pod import Pod
 from dra_core.model.registry import Registry, scope
 
+if TYPE_CHECKING:
+    from dra_core.core.allocation.inventory import Inventory
+
 T = TypeVar("T", bound=Object)
+
+DEVICE_KINDS = ("Node", "ResourceSlice", "DeviceTaintRule.resource.k8s.io", "DeviceClass", "ResourceClaim", "Pod")
+"""The kinds that say which devices exist and what is free."""
 
 
 class View(Protocol):
@@ -31,6 +38,16 @@ class View(Protocol):
         """The pods that name that PodGroup. Finished ones may be left out."""
 
 
+class DeviceView(View, Protocol):
+    """A `View` that can also tell which devices exist and which are held, as `allocate` needs it."""
+
+    def everywhere(self, kind: str) -> Iterable[Object]:
+        """The objects of a kind in all namespaces.
+
+        The kinds are Node, ResourceSlice, DeviceClass, ResourceClaim, Pod and `DeviceTaintRule.resource.k8s.io`.
+        """
+
+
 def find(view: View, cls: type[T], name: str, namespace: str = "") -> T | None:
     """`view.get`, typed."""
     return cast("T | None", view.get(cls.__name__, name, namespace))
@@ -42,7 +59,7 @@ def find_all(view: View, cls: type[T], namespace: str = "") -> Iterable[T]:
 
 
 class Snapshot:
-    """An indexed `View` of a fixed set of objects or manifests. Of two with the same key, the later one counts."""
+    """An indexed `DeviceView` of a fixed set of objects or manifests. Of two with one key, the later counts."""
 
     def __init__(self, objects: Iterable[ObjectLike] = ()) -> None:
         self._objects: dict[Key, Object] = {obj.key: obj for obj in map(from_manifest, objects)}
@@ -82,6 +99,21 @@ class Snapshot:
     def members(self, group: str, namespace: str = "default") -> tuple[Pod, ...]:
         """The pods that name that PodGroup."""
         return tuple(self._by_group.get((group, namespace), ()))
+
+    def everywhere(self, kind: str | type[Object]) -> tuple[Object, ...]:
+        """The objects of a kind in all namespaces."""
+        kind = self._registry.find(kind).name
+        return tuple(obj for (each, _), objects in self._by_kind.items() if each == kind for obj in objects)
+
+    def device_inventory(self, gates: FeatureGates) -> "Inventory":
+        """The allocator's totals, which are worked out on first use."""
+        from dra_core.core.allocation.inventory import take_inventory  # It imports this module.
+
+        kept: dict[FeatureGates, Inventory] = vars(self).setdefault("_inventories", {})
+        return kept.get(gates) or kept.setdefault(gates, take_inventory(self, gates))
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_inventories"}
 
     def __repr__(self) -> str:
         return f"<Snapshot of {len(self._objects)} objects>"

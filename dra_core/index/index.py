@@ -1,13 +1,18 @@
 """Objects by key, by owner, by consumer and by group."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
+from dra_core.core.gates.features import FeatureGates
+from dra_core.index.devices import Devices
 from dra_core.index.maps import Groups, Links, Table
 from dra_core.model.kinds import CRD, named_in
 from dra_core.model.meta import Key, Object
 from dra_core.model.pod import Pod
 from dra_core.model.registry import BUILT_IN, Registry
+
+if TYPE_CHECKING:
+    from dra_core.core.allocation.inventory import Inventory
 
 
 class Index:
@@ -19,6 +24,7 @@ class Index:
         self._namespaces: Groups[str, str, bool] = Groups()
         self._owned: Links[str, Key] = Links()
         self._links: Links[Hashable, Key] = Links()  # By the labels of `_LABELS`.
+        self._devices = Devices()
 
     @property
     def registry(self) -> Registry:
@@ -67,6 +73,10 @@ class Index:
         """The objects of a kind, in all namespaces."""
         return self.in_order(self._registry.find(kind).name)
 
+    def device_inventory(self, gates: FeatureGates) -> "Inventory":
+        """The allocator's running totals."""
+        return self._devices.inventory(self, gates)
+
     def in_order(self, kind: str, namespace: str | None = None) -> Iterator[Object]:
         """The objects of one namespace or of all, by namespace and name."""
         for scope in sorted(self._namespaces[kind] or ()) if namespace is None else (namespace,):
@@ -96,6 +106,7 @@ class Writer:
         """Stores `new`, or removes the key if it is None. Returns what was there."""
         index, (kind, namespace, name) = self.index, key
         old = index._tables.set((kind, namespace), name, new)
+        index._devices.note(key, old, new)
         if old is None or new is None:
             self._note_table(kind, namespace)
         before = old.metadata.owner_references if old else ()

@@ -1,7 +1,7 @@
 """The claim that the scheduler makes for a pod that asks for devices as extended resources (KEP-5004)."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from dra_core.core.admission.fields import is_extended_resource
@@ -14,7 +14,7 @@ from dra_core.core.view import View, find, find_all
 from dra_core.model.claim import DeviceAsk, DeviceClaim, DeviceClass, DeviceRequest, ResourceClaim, ResourceClaimSpec
 from dra_core.model.clock import to_seconds
 from dra_core.model.codec import ObjectLike, expect
-from dra_core.model.frozen import FrozenDict
+from dra_core.model.frozen import NO_MAP, FrozenDict
 from dra_core.model.meta import ObjectMeta, OwnerReference
 from dra_core.model.pod import ExtendedResourceClaimStatus, Pod
 from dra_core.model.registry import BUILT_IN
@@ -49,19 +49,32 @@ def extended_resource_claim(
         the claim's name. None if `DRAExtendedResource` is off or no DeviceClass provides what the pod asks for.
     """
     asker = expect(pod, Pod)
-    if not gates.enabled("DRAExtendedResource") or not (names := _qualified_resources(asker)):
+    return claim_for_resources(asker, classes_serving(asker, view, gates), gates)
+
+
+def classes_serving(pod: Pod, view: View, gates: FeatureGates) -> Mapping[str, DeviceClass]:
+    """The pod's resources that a class provides, in order of name."""
+    if not gates.enabled("DRAExtendedResource") or not (names := _qualified_resources(pod)):
+        return NO_MAP
+    return {name: found for name in sorted(names) if (found := serving_class(name, view, gates))}
+
+
+def claim_for_resources(
+    pod: Pod, classes: Mapping[str, DeviceClass], gates: FeatureGates
+) -> tuple[ResourceClaim, ExtendedResourceClaimStatus] | None:
+    """As `extended_resource_claim`, for these resources alone."""
+    if not classes:
         return None
-    asker = with_defaults(asker, gates)
+    asker = with_defaults(pod, gates)
     requests, mappings = [], []
-    for resource in sorted(names):
-        if device_class := serving_class(resource, view, gates):
-            needs = list(_needs(asker, resource))
-            grant = _shared(needs) if gates.minor >= 35 else _separate(needs)
-            for name, count in grant.requests.items():
-                ask = DeviceAsk(device_class_name=device_class.metadata.name, allocation_mode="ExactCount", count=count)
-                requests.append(DeviceRequest(name, ask))
-            for container, request in grant.uses:
-                mappings.append(FrozenDict(containerName=container, resourceName=resource, requestName=request))
+    for resource, device_class in classes.items():
+        needs = list(_needs(asker, resource))
+        grant = _shared(needs) if gates.minor >= 35 else _separate(needs)
+        for name, count in grant.requests.items():
+            ask = DeviceAsk(device_class_name=device_class.metadata.name, allocation_mode="ExactCount", count=count)
+            requests.append(DeviceRequest(name, ask))
+        for container, request in grant.uses:
+            mappings.append(FrozenDict(containerName=container, resourceName=resource, requestName=request))
     if not requests:
         return None
     spec = ResourceClaimSpec(DeviceClaim(tuple(sorted(requests, key=lambda request: request.name))))

@@ -1,6 +1,6 @@
 """Reserving claims for a pod: as the scheduler does before it binds, and as the controller does for a bound pod."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from dra_core.core.claims import reasons
@@ -23,9 +23,12 @@ from dra_core.model.struct import evolve, make
 AllocationLike = Allocation | Mapping[str, Any]
 Allocations = Mapping[str, AllocationLike] | Callable[[ResourceClaim], AllocationLike | None]
 
+EXTENDED_ENTRY = "(extended resources)"
+"""Stands for the entry of the claim behind a pod's extended resources, which has none."""
+
 
 class _Need(NamedTuple):
-    """A claim that is not yet reserved for the pod, and who would hold it: the pod or its group."""
+    """A claim of the pod, and who would hold it: the pod or its group."""
 
     entry: str
     claim: ResourceClaim
@@ -85,12 +88,36 @@ def scheduling_obstacles(pod: Pod, group: PodGroup | None, view: View, gates: Fe
     return _obstacles(list(_needs(pod, group, view, gates, scheduling=True)), gates)
 
 
+def claims_of(pod: Pod, view: View, gates: FeatureGates) -> tuple[list[tuple[str, ResourceClaim]], tuple[Blocked, ...]]:
+    """Each claim of a pod, once, with its entry, and what stops the scheduler before it looks at any node."""
+    if pod.ending:
+        return [], (reasons.pod_ended(pod),)
+    if pod.spec.resource_claims and not gates.enabled("DynamicResourceAllocation"):
+        return [], (reasons.gate_off("DynamicResourceAllocation", "no claim is allocated"),)
+    group = group_of_pod(pod, view, gates)
+    if isinstance(group, Blocked):
+        return [], (group,)
+    uses = list(_uses(pod, group, view, gates, scheduling=True))
+    claims = [(use.entry, use.claim) for use in uses if isinstance(use, _Need)]
+    return claims, _obstacles(list(_unreserved(pod, uses, gates)), gates)
+
+
 def _needs(
+    pod: Pod, group: PodGroup | None, view: View, gates: FeatureGates, *, scheduling: bool
+) -> Iterator[_Need | Blocked]:
+    return _unreserved(pod, _uses(pod, group, view, gates, scheduling=scheduling), gates)
+
+
+def _unreserved(pod: Pod, uses: Iterable[_Need | Blocked], gates: FeatureGates) -> Iterator[_Need | Blocked]:
+    return (use for use in uses if isinstance(use, Blocked) or not is_reserved_for(pod, use.claim, gates))
+
+
+def _uses(
     pod: Pod, group: PodGroup | None, view: View, gates: FeatureGates, *, scheduling: bool
 ) -> Iterator[_Need | Blocked]:
     namespace, seen, entries = pod.key[1], set(), pod.spec.resource_claims
     if scheduling and (extended := pod.status.extended_resource_claim_status):
-        entries += (Entry("(extended resources)", extended.resource_claim_name),)
+        entries += (Entry(EXTENDED_ENTRY, extended.resource_claim_name),)
     for entry in entries:
         shared = group is not None and matches(group, entry)
         if shared and not groups_share_claims(gates):
@@ -107,7 +134,7 @@ def _needs(
             yield reasons.claim_not_found(entry.name, ("ResourceClaim", namespace, name))
         elif entry.resource_claim_name is None and not may_use(pod, claim, gates):
             yield reasons.not_owned(pod, entry.name, claim)
-        elif name not in seen and not is_reserved_for(pod, claim, gates):
+        elif name not in seen:
             seen.add(name)
             yield _Need(entry.name, claim, group if group and shared else pod)
 

@@ -1,0 +1,111 @@
+"""Node selectors, taints and tolerations."""
+
+import operator
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap
+from dra_core.model.struct import Struct, struct
+
+_INTEGER = re.compile(r"[+-]?[0-9]{1,19}")
+_COMPARISONS = {"Gt": operator.gt, "Lt": operator.lt}
+
+
+@struct
+class Requirement(Struct):
+    key: str = ""
+    operator: str = ""
+    values: tuple[str, ...] = NO_ITEMS
+    extra: JsonMap = NO_MAP
+
+    def admits(self, value: str | None) -> bool:
+        """Whether a label or field with this value, or without one, meets it."""
+        test = _OPERATORS.get(self.operator)
+        if test is not None:
+            return test(value, self.values)
+        return len(self.values) == 1 and _compares(self.operator, value or "", self.values[0])
+
+
+_OPERATORS: dict[str, Callable[[str | None, tuple[str, ...]], bool]] = {
+    "In": lambda value, values: value in values,
+    "NotIn": lambda value, values: bool(values) and value not in values,
+    "Exists": lambda value, values: not values and value is not None,
+    "DoesNotExist": lambda value, values: not values and value is None,
+}
+
+
+def _compares(how: str, left: str, right: str) -> bool:
+    compare = _COMPARISONS.get(how)
+    return bool(compare and _INTEGER.fullmatch(left) and _INTEGER.fullmatch(right) and compare(int(left), int(right)))
+
+
+@struct
+class Term(Struct):
+    match_expressions: tuple[Requirement, ...] = NO_ITEMS
+    match_fields: tuple[Requirement, ...] = NO_ITEMS
+    extra: JsonMap = NO_MAP
+
+
+@struct
+class NodeSelector(Struct):
+    node_selector_terms: tuple[Term, ...] = NO_ITEMS
+    extra: JsonMap = NO_MAP
+
+    def selects(self, name: str, labels: Mapping[str, str]) -> bool:
+        """Whether one of the terms is met in full. An empty term selects nothing."""
+        return any(
+            (term.match_expressions or term.match_fields)
+            and all(each.admits(labels.get(each.key)) for each in term.match_expressions)
+            and all(each.admits(name if each.key == "metadata.name" else "") for each in term.match_fields)
+            for term in self.node_selector_terms
+        )
+
+    def could_select(self, name: str) -> bool:
+        """For a node that is known only by name, which is taken to be its hostname as well."""
+        return any(
+            all(
+                each.admits(name)
+                for each in term.match_expressions + term.match_fields
+                if each.key in ("metadata.name", "kubernetes.io/hostname")
+            )
+            for term in self.node_selector_terms
+        )
+
+
+@struct
+class Taint(Struct):
+    key: str = ""
+    value: str = ""
+    effect: str = ""
+    extra: JsonMap = NO_MAP
+
+    def __str__(self) -> str:
+        return f"{self.key}{self.value and '='}{self.value}:{self.effect}"
+
+
+@struct
+class Toleration(Struct):
+    key: str = ""
+    operator: str = ""
+    value: str = ""
+    effect: str = ""
+    extra: JsonMap = NO_MAP
+
+    def tolerates(self, taint: Taint) -> bool:
+        if self.effect not in ("", taint.effect) or self.key not in ("", taint.key):
+            return False
+        if self.operator in ("", "Equal"):
+            return self.value == taint.value
+        return self.operator == "Exists" or _compares(self.operator, taint.value, self.value)
+
+
+def repelling(taints: Iterable[Taint]) -> tuple[Taint, ...]:
+    """The taints that keep a newcomer away."""
+    return tuple(taint for taint in taints if taint.effect in ("NoSchedule", "NoExecute"))
+
+
+def untolerated(taints: tuple[Taint, ...], tolerations: tuple[Toleration, ...]) -> Taint | None:
+    for taint in taints:
+        if not any(toleration.tolerates(taint) for toleration in tolerations):
+            return taint
+    return None

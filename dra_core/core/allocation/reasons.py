@@ -1,0 +1,65 @@
+"""The reasons that name nodes. `docs/devices.md` lists every code."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from dra_core.core.plan import Blocked
+from dra_core.model.claim import ResourceClaim
+from dra_core.model.meta import Key, describe
+
+ALLOCATION_ERROR = "AllocationError"
+"""The code for what the scheduler reports as an error, and not as a pod that does not fit."""
+
+_MOST_NAMED = 4
+
+
+@frozen(repr=False)
+class BlockedOnNodes(Blocked):
+    """A reason that holds on some nodes. The message names the first few, and `nodes` has them all."""
+
+    nodes: tuple[str, ...] = ()
+
+
+def listing(names: Sequence[str]) -> str:
+    """`a`, `a and b`, or `a, b, c and 9 more`."""
+    if len(names) > _MOST_NAMED:
+        return f"{', '.join(names[: _MOST_NAMED - 1])} and {len(names) - _MOST_NAMED + 1} more"
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def _nodes(names: Sequence[str]) -> str:
+    return f"{'node' if len(names) == 1 else 'nodes'} {listing(names)}"
+
+
+def on_nodes(code: str, nodes: Sequence[str], cause: str) -> Blocked:
+    return BlockedOnNodes(code, f"on {_nodes(nodes)}: {cause}", nodes=tuple(nodes))
+
+
+def request_unmet(
+    code: str, entry: str, claim: ResourceClaim, request: str, nodes: Sequence[str], cause: str
+) -> Blocked:
+    message = f"request {request} of {describe(claim)}, on {_nodes(nodes)}: {cause}"
+    return BlockedOnNodes(code, message, entry, nodes=tuple(nodes))
+
+
+def class_not_found(entry: str, claim: ResourceClaim, request: str, name: str, hint: str) -> Blocked:
+    message = f"request {request} of {describe(claim)}: DeviceClass {name} does not exist{hint}"
+    return Blocked("DeviceClassNotFound", message, entry, ("DeviceClass", "", name))
+
+
+def out_of_reach(claim: ResourceClaim) -> str:
+    return f"{describe(claim)} is allocated already, and its nodeSelector excludes the node"
+
+
+def nodes_not_found(nodes: Sequence[str], hint: str) -> Blocked:
+    message = f"{_nodes(nodes)} {'does' if len(nodes) == 1 else 'do'} not exist{hint}"
+    return BlockedOnNodes("NodeNotFound", message, awaits=("Node", "", nodes[0]), nodes=tuple(nodes))
+
+
+def no_nodes(cause: str) -> Blocked:
+    return Blocked("NoNodes", cause)
+
+
+def malformed(key: Key, message: str) -> Blocked:
+    return Blocked("MalformedObject", message, awaits=key)

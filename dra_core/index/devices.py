@@ -1,0 +1,44 @@
+"""Keeps the allocator's running totals in step with an index, from the first time that anyone asks for them."""
+
+from typing import TYPE_CHECKING
+
+from dra_core.core.gates.features import FeatureGates
+from dra_core.core.view import DEVICE_KINDS, DeviceView
+from dra_core.model.meta import Key, Object
+
+if TYPE_CHECKING:
+    from dra_core.core.allocation.inventory import Inventory
+
+
+class Devices:
+    """Changes are gathered, one for each key, and applied when the totals are next read."""
+
+    __slots__ = ("_inventory", "_pending")
+
+    def __init__(self, inventory: "Inventory | None" = None) -> None:
+        self._inventory = inventory
+        self._pending: dict[Key, tuple[Object | None, Object | None]] = {}
+
+    def note(self, key: Key, old: Object | None, new: Object | None) -> None:
+        if self._inventory is not None and key[0] in DEVICE_KINDS:
+            counted = self._pending.pop(key, (old, None))[0]
+            if counted is not new:
+                self._pending[key] = counted, new
+
+    def inventory(self, view: DeviceView, gates: FeatureGates) -> "Inventory":
+        """`view` is the index whose changes are noted."""
+        inventory = self._current()
+        if inventory is None or inventory.release.gates != gates:
+            from dra_core.core.allocation.inventory import take_inventory
+
+            inventory = self._inventory = take_inventory(view, gates)
+        return inventory
+
+    def fork(self) -> "Devices":
+        return Devices(self._current())
+
+    def _current(self) -> "Inventory | None":
+        if self._inventory is not None and self._pending:
+            self._inventory = self._inventory.updated((key, *change) for key, change in self._pending.items())
+            self._pending = {}
+        return self._inventory
