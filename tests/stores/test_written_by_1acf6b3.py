@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from dra_core import Cluster, from_manifest, testing, to_manifest
+from dra_core import AlreadyExists, Cluster, from_manifest, testing, to_manifest
 from dra_core.stores import SqliteStore
 from tests.support.manifests import GATES
 
@@ -76,6 +76,29 @@ def test_every_object_can_be_deleted_for_good(reopen):
             cluster.patch(kind, name, {"metadata": {"finalizers": None}}, namespace)
     cluster.settle()
     assert list(reopen().store.read()[1]) == []
+
+
+@pytest.mark.parametrize(("kind", "name"), [("Lease", "bare"), ("PersistentVolumeClaim", "data"), ("Widget", "bare")])
+def test_an_object_stored_without_a_namespace_is_in_the_default_one(reopen, kind, name):
+    cluster = reopen()
+    found = cluster.get(kind, name)
+    assert to_manifest(found) == WRITTEN[found.metadata.uid]
+    assert found in cluster.list(kind, "default")
+    with pytest.raises(AlreadyExists):
+        cluster.create({"apiVersion": found.api_version, "kind": kind, "metadata": {"name": name}})
+    updated = cluster.update(to_manifest(found) | {"metadata": {"name": name, "labels": {"a": "b"}}})
+    assert int(updated.metadata.resource_version) > max(int(each["metadata"]["resourceVersion"]) for each in MANIFESTS)
+    cluster = reopen()
+    assert [obj for obj in cluster.list(kind) if obj.metadata.name == name] == [updated]
+    cluster.delete(kind, name)
+    assert by_uid(reopen().dump()).keys() == WRITTEN.keys() - {found.metadata.uid}
+
+
+def test_the_pod_of_an_old_job_goes_with_it_even_across_a_restart(reopen):
+    reopen().delete("Job", "train")
+    cluster = reopen()
+    cluster.settle()
+    assert [pod.metadata.name for pod in cluster.list("Pod")] == ["nested", "running"]
 
 
 def test_pickled_objects_and_results_load():
