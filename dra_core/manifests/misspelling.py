@@ -65,6 +65,8 @@ class _Struct:
     def __init__(self, fields: "dict[str, _Struct | None]", untyped: str = "") -> None:
         self.typed = frozenset(fields)
         self.fields = dict.fromkeys(untyped.split()) | fields
+        self.names = frozenset(self.fields)
+        self.children = tuple((name, inner) for name, inner in fields.items() if inner)
 
 
 def doubtful_fields(manifest: dict[str, Any], obj: Object) -> Iterator[tuple[str, str]]:
@@ -72,9 +74,23 @@ def doubtful_fields(manifest: dict[str, Any], obj: Object) -> Iterator[tuple[str
     kind = obj.key[0]
     if BUILT_IN[kind].typed or kind in SPEC_PATHS:
         found: list[tuple[tuple[str | int, ...], str]] = []
-        _walk(manifest, _root(kind, obj.api_version in OLDER_VERSIONS), None, (), found)
+        root = _root(kind, obj.api_version in OLDER_VERSIONS)
+        if not _all_known(manifest, root):
+            _walk(manifest, root, None, (), found)
         for path, advice in found:
             yield format_path(path), advice
+
+
+def _all_known(data: Any, struct: _Struct) -> bool:
+    """A quick look that keeps no paths, and is all that the objects of a dump need."""
+    for item in data if type(data) is list else (data,):
+        if type(item) is dict:
+            if not struct.names.issuperset(item):
+                return False
+            for name, inner in struct.children:
+                if name in item and not _all_known(item[name], inner):
+                    return False
+    return True
 
 
 def _walk(data: Any, struct: _Struct, parent: _Struct | None, path: tuple[str | int, ...], found: list[Any]) -> None:
@@ -96,8 +112,8 @@ def _advice(key: str, struct: _Struct, parent: _Struct | None) -> str | None:
     for meant in (near_miss(key, struct.fields), *(near_miss(word, struct.typed) for word in rewordings)):
         if meant:
             return f"did you mean {meant!r}?"
-    children = [(name, inner) for name, inner in struct.fields.items() if inner and name != "status"]
-    grandchildren = [(f"{a}.{b}", inner) for a, child in children for b, inner in child.fields.items() if inner]
+    children = [(name, inner) for name, inner in struct.children if name != "status"]
+    grandchildren = [(f"{a}.{b}", inner) for a, child in children for b, inner in child.children]
     home = next((name for name, inner in children if key in inner.typed), None)
     if not home and parent and key in parent.typed:
         return "it belongs one level up"
