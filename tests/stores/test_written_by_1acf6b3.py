@@ -86,7 +86,9 @@ def test_an_object_stored_without_a_namespace_is_in_the_default_one(reopen, kind
     assert found in cluster.list(kind, "default")
     with pytest.raises(AlreadyExists):
         cluster.create({"apiVersion": found.api_version, "kind": kind, "metadata": {"name": name}})
-    updated = cluster.update(to_manifest(found) | {"metadata": {"name": name, "labels": {"a": "b"}}})
+    changed = to_manifest(found)
+    changed["metadata"]["labels"] = {"a": "b"}
+    updated = cluster.update(changed)
     assert int(updated.metadata.resource_version) > max(int(each["metadata"]["resourceVersion"]) for each in MANIFESTS)
     cluster = reopen()
     assert [obj for obj in cluster.list(kind) if obj.metadata.name == name] == [updated]
