@@ -134,6 +134,29 @@ class Cluster(Verbs):
         key = "Pod", namespace or "default", name
         return self._write(scheduler.schedule, self._server, self._settler, key, node, allocate)
 
+    def place(
+        self, name: str, node: str | None = None, namespace: str = "default", nodes: Iterable[str] | None = None
+    ) -> Placement:
+        """Plays the scheduler on real Nodes and ResourceSlices: allocates, reserves and binds, or says why not.
+
+        All of it is one commit. Inter-pod affinity, topology spread, preemption, host ports and volumes are not
+        modelled, and a pod that uses them gets a `DraWarning`.
+
+        Args:
+            name: The pod, whose claims `settle` has generated.
+            node: The only node to try.
+            namespace: The pod's namespace.
+            nodes: The names of the nodes to try, in order of preference. It is read only as far as needed. With
+                neither argument it is the first node by name, from 1.35 among those that meet the earliest
+                `firstAvailable` alternatives.
+
+        Raises:
+            ApiError: There is no such pod, or it is bound already.
+            MissingExtra: A selector must be evaluated, and the extra `cel` is not installed.
+        """
+        key = "Pod", namespace or "default", name
+        return self._write(scheduler.place, self._server, self._settler, key, scheduler.preferences(node, nodes))
+
     def finish(self, name: str, namespace: str = "default", phase: str = "Succeeded") -> Pod:
         """Plays the kubelet: ends a pod with the phase `Succeeded` or `Failed`."""
         if phase not in ("Succeeded", "Failed"):
@@ -152,8 +175,11 @@ class Cluster(Verbs):
             self._deliver()
 
     def explain(self, kind: str | type[Object], name: str, namespace: str = "default") -> tuple[Blocked, ...]:
-        """Why an object waits. There is no reason if it needs only `settle` or the scheduler."""
-        return self._read(self._state.rehearse, lambda: self._settler.explain(self._server.key(kind, name, namespace)))
+        """Why an object waits, nodes and devices included. There is no reason if it needs only `settle` or `place`."""
+        return self._read(
+            self._state.rehearse,
+            lambda: scheduler.explain(self._server, self._settler, self._server.key(kind, name, namespace)),
+        )
 
     def fork(self, *, gates: FeatureGates | None = None, clock: Callable[[], Instant] | None = None) -> "Cluster":
         """An independent cluster in memory with the same objects, which are shared: it costs the same at any size.
