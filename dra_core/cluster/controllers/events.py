@@ -1,0 +1,32 @@
+"""Recording what `settle` does, and fails to do, as Events."""
+
+from contextlib import suppress
+
+from dra_core.cluster.api.server import Server
+from dra_core.controller.reconciler import Outcome
+from dra_core.core.claims.reasons import CREATION_FAILURES
+from dra_core.core.workloads.defaults import CONTROLLED
+from dra_core.core.workloads.events import Report, event_for, reports
+from dra_core.core.workloads.parts import with_fields
+from dra_core.errors import ApiError
+
+
+def record_events(server: Server, outcome: Outcome) -> None:
+    """A repeat raises the count of the first event. One that is refused is lost, as on a real cluster."""
+    obj, now = outcome.object, server.timestamp()
+    if obj.key[0] in CONTROLLED:
+        component = f"{obj.kind.lower()}-controller"
+        found = [report for action in outcome.applied for report in reports(obj, action)]
+        found += reports(obj, outcome.failed, outcome.error) if outcome.failed else ()
+    else:
+        component, waits = "resource_claim", outcome.blocked if obj.kind in ("Pod", "PodGroup") else ()
+        found = [
+            Report("Warning", "FailedResourceClaimCreation", x.message) for x in waits if x.code in CREATION_FAILURES
+        ]
+    for report in found:
+        event = event_for(obj, report, component, now)
+        with suppress(ApiError):
+            if (first := server.index.at(event.key)) is None:
+                server.create(event)
+            elif isinstance(count := getattr(first, "extra", {}).get("count"), int):
+                server.store(event.key, with_fields(first, count=count + 1, lastTimestamp=now))

@@ -1,0 +1,1 @@
+"""What the Job, Deployment, ReplicaSet and StatefulSet controllers decide."""

@@ -1,0 +1,106 @@
+"""A workload's pods, sorted into the groups that its controller asks for, so that no decision walks them all."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from sortedcontainers import SortedKeyList
+
+from dra_core.core.view import View
+from dra_core.model.clock import to_seconds
+from dra_core.model.meta import Object
+from dra_core.model.pod import Pod
+
+JOB_FINALIZER = "batch.kubernetes.io/job-tracking"
+JOB_INDEX = "batch.kubernetes.io/job-completion-index"
+REVISION_LABEL = "controller-revision-hash"
+_DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
+
+
+class Census:
+    """The pods that one object controls. Each group is sorted by ordinal, then with the most expendable first.
+
+    The groups are `all`, `active` (which is `ready` or `unready`), `terminating`, `finished`, `uncounted` (no longer
+    active, but with a Job's finalizer), and `revision/<name>` for a StatefulSet's pods that are not being deleted.
+    """
+
+    def __init__(self, uid: str, owned: Iterable[Object] = ()) -> None:
+        self._uid = uid
+        self._groups: dict[str, SortedKeyList[Pod, tuple[object, ...]]] = defaultdict(lambda: SortedKeyList(key=_rank))
+        for obj in owned:
+            self.note(None, obj)
+
+    def __getitem__(self, group: str) -> Sequence[Pod]:
+        return self._groups.get(group, ())
+
+    def revisions(self) -> list[str]:
+        return [name[9:] for name, pods in self._groups.items() if pods and name.startswith("revision/")]
+
+    def note(self, old: Object | None, new: Object | None) -> None:
+        """Follows a change. Objects that are not this owner's pods are ignored."""
+        for obj, change in ((old, SortedKeyList.remove), (new, SortedKeyList.add)):
+            if isinstance(obj, Pod) and (owner := obj.metadata.controller) and owner.uid == self._uid:
+                for group in _groups_of(obj):
+                    change(self._groups[group], obj)
+
+
+def census_of(view: View, owner: Object) -> Census:
+    """The one that the view keeps, or else a new one."""
+    kept: Callable[[str], Census] | None = getattr(view, "census", None)
+    return kept(owner.metadata.uid) if kept else Census(owner.metadata.uid, view.owned_by(owner.metadata.uid))
+
+
+def _groups_of(pod: Pod) -> Iterator[str]:
+    meta = pod.metadata
+    yield "all"
+    if not pod.ending:
+        yield from ("active", "ready" if is_ready(pod) else "unready")
+    else:
+        yield "finished" if pod.finished else "terminating"
+        if JOB_FINALIZER in meta.finalizers:
+            yield "uncounted"
+    if not meta.deletion_timestamp and REVISION_LABEL in meta.labels:
+        yield f"revision/{meta.labels[REVISION_LABEL]}"
+
+
+def _rank(pod: Pod) -> tuple[object, ...]:
+    return ordinal(pod), *worth(pod)
+
+
+def worth(pod: Pod) -> tuple[object, ...]:
+    """What is lost with a pod. Scaling down takes the least first: unbound, not running, unready, cheap, young."""
+    meta = pod.metadata
+    cost, born = _number(meta.annotations.get(_DELETION_COST, ""), 0), to_seconds(meta.creation_timestamp or 0)
+    return bool(pod.spec.node_name), pod.status.phase == "Running", is_ready(pod), cost, -born, meta.name
+
+
+def is_ready(pod: Pod) -> bool:
+    return any(each.type == "Ready" and each.status == "True" for each in pod.status.conditions)
+
+
+def ordinal(pod: Pod) -> int:
+    """A pod's number in its StatefulSet or indexed Job, else -1."""
+    meta = pod.metadata
+    if (owner := meta.controller) and owner.kind == "StatefulSet":
+        return _number(meta.name.removeprefix(f"{owner.name}-"), -1)
+    return _number(meta.annotations.get(JOB_INDEX, ""), -1)
+
+
+def _number(text: str, otherwise: int) -> int:
+    return int(text) if len(text) < 12 and text.isascii() and text.removeprefix("-").isdigit() else otherwise
+
+
+def position(pods: Sequence[Pod], number: int) -> int:
+    """How many of the pods have a lower ordinal."""
+    return bisect_left(pods, number, key=ordinal)
+
+
+def vacancies(pods: Sequence[Pod], start: int, stop: int) -> Iterator[int]:
+    """The ordinals of that range that no pod has, in order. Full stretches are skipped, not walked."""
+    while start < stop:
+        first = position(pods, start)
+        run = bisect_left(range(len(pods) - first), True, key=lambda n: ordinal(pods[first + n]) > start + n)
+        start = ordinal(pods[first + run - 1]) + 1 if run else start
+        following = min(ordinal(pods[first + run]), stop) if first + run < len(pods) else stop
+        yield from range(start, following)
+        start = max(start, following)

@@ -1,0 +1,81 @@
+"""The built-in kinds that make pods from a template: where the template is, and the fields beside it."""
+
+from typing import Any
+
+from dra_core.core.gates.table import EMBEDDED
+from dra_core.model.codec import _unreadable, to_manifest
+from dra_core.model.converter import structure
+from dra_core.model.frozen import NO_ITEMS, NO_MAP, FieldError, JsonMap, describe
+from dra_core.model.meta import Object, ObjectMeta
+from dra_core.model.pod import PodSpec
+from dra_core.model.struct import Struct, blank, struct
+
+SPEC_PATHS = {kind: tuple(path.split(".")[:-1]) for kind, (path, _) in EMBEDDED.items() if path.endswith(".template")}
+"""For each kind, the path of the struct that holds `template`."""
+
+
+@struct
+class PodTemplateSpec(Struct):
+    metadata: ObjectMeta = blank(ObjectMeta)
+    spec: PodSpec = blank(PodSpec)
+    extra: JsonMap = NO_MAP
+
+
+@struct
+class VolumeClaimTemplate(Struct):
+    metadata: ObjectMeta = blank(ObjectMeta)
+    extra: JsonMap = NO_MAP
+
+
+@struct
+class Ordinals(Struct):
+    start: int = 0
+    extra: JsonMap = NO_MAP
+
+
+@struct
+class PodMaker(Struct):
+    """The fields that decide what pods a workload has. Each kind has only some of them."""
+
+    template: PodTemplateSpec = blank(PodTemplateSpec)
+    replicas: int = 1
+    ordinals: Ordinals = blank(Ordinals)
+    volume_claim_templates: tuple[VolumeClaimTemplate, ...] = NO_ITEMS
+    parallelism: int = 1
+    completions: int | None = None
+    suspend: bool = False
+    selector: JsonMap = NO_MAP
+    paused: bool = False
+    strategy: JsonMap = NO_MAP
+    update_strategy: JsonMap = NO_MAP
+    revision_history_limit: int = 10
+    pod_management_policy: str = ""
+    service_name: str = ""
+    backoff_limit: int = 6
+    completion_mode: str = ""
+    pod_replacement_policy: str = ""
+    managed_by: str = ""
+    manual_selector: bool = False
+    extra: JsonMap = NO_MAP
+
+
+def pod_maker(obj: Object) -> PodMaker | None:
+    """The part of a workload that makes pods, or None for any other kind.
+
+    Raises:
+        ManifestError: A field of that part has the wrong type.
+    """
+    path = SPEC_PATHS.get(obj.key[0])
+    if path is None:
+        return None
+    spec: Any = obj.extra
+    try:
+        for depth, step in enumerate(path, 1):
+            if (spec := spec.get(step)) is None:
+                return blank(PodMaker)
+            if not isinstance(spec, dict):
+                path = path[:depth]
+                raise FieldError(f"expected a mapping, got {describe(spec)}")
+        return structure(spec, PodMaker)
+    except FieldError as error:
+        raise _unreadable(to_manifest(obj), error.under(*path)) from None
