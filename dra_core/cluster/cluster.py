@@ -8,11 +8,13 @@ from math import inf
 from threading import Event, RLock
 from typing import Any, ParamSpec, TypeVar
 
-from dra_core.cluster import scheduler
+from dra_core.cluster import kubelet, scheduler
 from dra_core.cluster.api import loading
 from dra_core.cluster.api.server import Server
 from dra_core.cluster.api.verbs import Verbs
 from dra_core.cluster.controllers.cleanup import CLEANERS
+from dra_core.cluster.controllers.events import record_events
+from dra_core.cluster.controllers.workloads import CHECKED_ROWS, workload_reconcilers
 from dra_core.cluster.log import LogEntry
 from dra_core.cluster.scheduler import Allocate, Placement
 from dra_core.cluster.settler import Settler
@@ -52,6 +54,8 @@ class Cluster(Verbs):
         gates: The release and its feature gates; by default the newest release.
         clock: Returns the time, as a `datetime` or as seconds since the epoch; by default the real one.
         claim_controller: False makes `settle` leave claims to a `Controller`, and only collect garbage and count quota.
+        workloads: Run the Job, Deployment, ReplicaSet and StatefulSet controllers, and default and check those kinds.
+        events: Record Events in `settle`, as the real controllers do.
         reconcilers: Your own controllers, which `settle` runs beside the built-in ones.
         timeout: How many seconds a write may keep losing to other writers, on a store that has no `exclusive`.
     """
@@ -63,10 +67,13 @@ class Cluster(Verbs):
         clock: Callable[[], Instant] | None = None,
         *,
         claim_controller: bool = True,
+        workloads: bool = False,
+        events: bool = False,
         reconcilers: Iterable[Reconciler] = (),
         timeout: float = 30.0,
     ) -> None:
         self._claim_controller, self._reconcilers = claim_controller, tuple(reconcilers)
+        self._workloads, self._events = workloads, events
         state = State(MemoryStore() if store is None else store, timeout)
         self._start(state, FeatureGates.newest() if gates is None else gates, time.time if clock is None else clock)
         state.catch_up()
@@ -79,7 +86,10 @@ class Cluster(Verbs):
         self._lock, self._state, self._index, self._feed = RLock(), state, state.index, state.feed
         self._server, self._dropped = Server(state, gates, clock, forked), {}
         built_in = claim_reconcilers(gates) if self._claim_controller else ()
-        state.listener = self._settler = Settler(self._server, (*built_in, *self._reconcilers, *CLEANERS))
+        if self._workloads:
+            self._server.rows, built_in = CHECKED_ROWS, (*built_in, *workload_reconcilers(gates, clock))
+        observer = record_events if self._events else None
+        state.listener = self._settler = Settler(self._server, (*built_in, *self._reconcilers, *CLEANERS), observer)
 
     @property
     def store(self) -> Store:
@@ -157,11 +167,15 @@ class Cluster(Verbs):
         key = "Pod", namespace or "default", name
         return self._write(scheduler.place, self._server, self._settler, key, scheduler.preferences(node, nodes))
 
+    def start(self, name: str, namespace: str = "default") -> Pod:
+        """Plays the kubelet: makes a pod `Running` and ready. Raises `Conflict` if it has no node, or has ended."""
+        return self._write(kubelet.start, self._server, ("Pod", namespace or "default", name))
+
     def finish(self, name: str, namespace: str = "default", phase: str = "Succeeded") -> Pod:
         """Plays the kubelet: ends a pod with the phase `Succeeded` or `Failed`."""
         if phase not in ("Succeeded", "Failed"):
             raise ValueError(f"phase must be Succeeded or Failed, got {phase!r}")
-        return self._write(scheduler.finish, self._server, ("Pod", namespace or "default", name), phase)
+        return self._write(kubelet.finish, self._server, ("Pod", namespace or "default", name), phase)
 
     def settle(self) -> None:
         """Runs the quota recount, the built-in controllers and your reconcilers until nothing changes.

@@ -9,8 +9,8 @@ from dra_core.core.claims.reserve import consumer_limit
 from dra_core.core.gates.features import FeatureGates, gates_of
 from dra_core.core.gates.history import NEWEST
 from dra_core.core.view import View, find
+from dra_core.core.workloads.spec import pod_maker
 from dra_core.errors import DraWarning
-from dra_core.manifests.workloads import pod_maker
 from dra_core.model.claim import ResourceClaim
 from dra_core.model.meta import Object, describe, describe_key
 from dra_core.model.pod import Pod

@@ -5,8 +5,8 @@ from itertools import islice
 
 from dra_core.core.admission.fields import invalid
 from dra_core.core.claims.names import candidate_names
+from dra_core.core.workloads.spec import SPEC_PATHS, PodMaker, pod_maker
 from dra_core.errors import DraError, Invalid
-from dra_core.manifests.workloads import SPEC_PATHS, PodMaker, pod_maker
 from dra_core.model.frozen import freeze
 from dra_core.model.meta import Key, Object, ObjectMeta, OwnerReference, describe, describe_key
 from dra_core.model.pod import Pod, PodSpec

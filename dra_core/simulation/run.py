@@ -7,8 +7,8 @@ from dra_core.cluster.cluster import Cluster
 from dra_core.core.claims.extended import extended_resource_claim
 from dra_core.core.gates.drop import Dropped, drop_disabled_fields
 from dra_core.core.plan import Blocked
+from dra_core.core.workloads.spec import SPEC_PATHS
 from dra_core.errors import ApiError
-from dra_core.manifests.workloads import SPEC_PATHS
 from dra_core.model.frozen import FrozenDict
 from dra_core.model.meta import Key, Object, describe_key, with_metadata
 from dra_core.model.pod import Pod
