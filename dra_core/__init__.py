@@ -19,18 +19,21 @@ if TYPE_CHECKING:
     from dra_core.controller.dry_run import DryRunApi
     from dra_core.controller.election import LeaderElection
     from dra_core.controller.reconciler import Change, Outcome, Reconciler
+    from dra_core.core.allocation.choose import allocate
     from dra_core.core.allocation.selector import Selector
+    from dra_core.core.allocation.wish import AllocationResult
     from dra_core.core.claims.reconcile import reconcile
     from dra_core.core.claims.reserve import reserve
     from dra_core.core.claims.resolve import claim_name
     from dra_core.core.claims.workload import pod_group_from
+    from dra_core.core.explain import explain
     from dra_core.core.gates.drop import Dropped, DropResult, drop_disabled_fields
     from dra_core.core.gates.features import FeatureGates
     from dra_core.core.plan import Action, Blocked, Create, Delete, Gone, NoMembers, Patch, Plan, Request
     from dra_core.core.quota.check import check_quota
     from dra_core.core.quota.usage import quota_usage
     from dra_core.core.quota.verdict import QuotaLine, QuotaVerdict
-    from dra_core.core.view import Snapshot, View
+    from dra_core.core.view import DeviceView, Snapshot, View
     from dra_core.errors import (
         AlreadyExists,
         ApiError,
@@ -69,10 +72,13 @@ _HOMES = {
     "controller.dry_run": "DryRunApi",
     "controller.election": "LeaderElection",
     "controller.reconciler": "Change Outcome Reconciler",
+    "core.allocation.choose": "allocate",
+    "core.allocation.wish": "AllocationResult",
     "core.claims.reconcile": "reconcile",
     "core.claims.reserve": "reserve",
     "core.claims.resolve": "claim_name",
     "core.claims.workload": "pod_group_from",
+    "core.explain": "explain",
     "core.gates.drop": "DropResult Dropped drop_disabled_fields",
     "core.gates.features": "FeatureGates",
     "core.plan": "Action Blocked Create Delete Gone NoMembers Patch Plan Request",
@@ -80,7 +86,7 @@ _HOMES = {
     "core.quota.verdict": "QuotaLine QuotaVerdict",
     "core.quota.usage": "quota_usage",
     "core.allocation.selector": "Selector",
-    "core.view": "Snapshot View",
+    "core.view": "DeviceView Snapshot View",
     "errors": (
         "AlreadyExists ApiError BadRequest ClaimNotResolved Conflict DraError DraWarning Expired Forbidden GateError "
         "Invalid ManifestError MissingExtra NotFound SelectorError StoreError Unavailable"
@@ -107,6 +113,7 @@ _HOMES = {
 
 __all__ = [
     "Action",
+    "AllocationResult",
     "AlreadyExists",
     "Api",
     "ApiError",
@@ -121,6 +128,7 @@ __all__ = [
     "Create",
     "Delete",
     "DeviceClass",
+    "DeviceView",
     "DraError",
     "DraWarning",
     "DropResult",
@@ -164,11 +172,13 @@ __all__ = [
     "Update",
     "View",
     "Workload",
+    "allocate",
     "apply",
     "apply_async",
     "check_quota",
     "claim_name",
     "drop_disabled_fields",
+    "explain",
     "from_manifest",
     "load_manifests",
     "pod_group_from",

@@ -13,13 +13,14 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PUBLIC = {
     "dra_core": """
-        Action AlreadyExists Api ApiError BadRequest Blocked Change Changes ClaimNotResolved Cluster Conflict
-        Controller Create Delete DeviceClass DraError DraWarning DropResult Dropped DryRunApi Expired FeatureGates
-        Forbidden GateError Gone Invalid Key LeaderElection ManifestError MissingExtra Namespace NoMembers NotFound
-        Object Outcome Patch Placement Plan Pod PodGroup Quantity QuotaLine QuotaVerdict Reconciler Request
-        ResourceClaim ResourceClaimTemplate ResourceQuota Snapshot Store StoreError Unavailable Unstructured Update
-        View Workload apply apply_async check_quota claim_name drop_disabled_fields from_manifest load_manifests
-        pod_group_from quota_usage reconcile reserve to_manifest
+        Action AllocationResult AlreadyExists Api ApiError BadRequest Blocked Change Changes ClaimNotResolved Cluster
+        Conflict Controller Create Delete DeviceClass DeviceView DraError DraWarning DropResult Dropped DryRunApi
+        Expired FeatureGates Forbidden GateError Gone Invalid Key LeaderElection ManifestError MissingExtra Namespace
+        NoMembers NotFound Object Outcome Patch Placement Plan Pod PodGroup Quantity QuotaLine QuotaVerdict Reconciler
+        Request ResourceClaim ResourceClaimTemplate ResourceQuota Selector SelectorError Snapshot Store StoreError
+        Unavailable Unstructured Update View Workload allocate apply apply_async check_quota claim_name
+        drop_disabled_fields explain from_manifest load_manifests pod_group_from quota_usage reconcile reserve
+        to_manifest
     """,
     "dra_core.pods": "RESET_RULES ResetRule choose_container hugepage_size qos_class status_text",
     "dra_core.stores": "MemoryStore SqliteStore",
