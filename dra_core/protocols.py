@@ -121,10 +121,11 @@ class DeleteOptions(TypedDict, total=False):
     dry_run: bool
 
 
-def target_of(given: ObjectLike | Key) -> tuple[str, str, str]:
-    """The kind, name and namespace of an object or a key, in the order in which `get` takes them."""
+def target_of(given: ObjectLike, name: str | None = None, namespace: str = "default") -> tuple[Any, str, str]:
+    """The kind, name and namespace that the arguments of `get` mean. The first may be an object or its key."""
+    if name is not None:
+        return given, name, namespace
     if isinstance(given, str | type):
         raise TypeError(f"the name of the {kind_name(given)} is missing: give a kind and a name, an object, or its key")
-    is_key = isinstance(given, tuple) and len(given) == 3
-    kind, namespace, name = given if is_key else from_manifest(given).key
-    return kind, name, namespace
+    kind, scope, found = given if isinstance(given, tuple) and len(given) == 3 else from_manifest(given).key
+    return kind, found, scope

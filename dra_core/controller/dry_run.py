@@ -1,17 +1,18 @@
 """An `Api` that reads through to another, and only pretends to write."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from threading import Event
-from typing import Any
+from typing import Any, Unpack, cast
 
 from dra_core.core.admission.pipeline import check_preconditions
-from dra_core.errors import AlreadyExists, NotFound
-from dra_core.model.codec import ObjectLike, from_manifest
+from dra_core.core.patch.document import patched
+from dra_core.errors import AlreadyExists, BadRequest, NotFound
+from dra_core.model.codec import ObjectLike, from_manifest, to_manifest
 from dra_core.model.meta import Object, with_metadata
-from dra_core.model.patch import patched
+from dra_core.model.patch import patch_body, same_object
 from dra_core.model.registry import BUILT_IN
-from dra_core.protocols import Api, Update
+from dra_core.protocols import Api, DeleteOptions, ListOptions, PatchOptions, Update, WriteOptions, target_of
 
 
 class DryRunApi:
@@ -25,64 +26,85 @@ class DryRunApi:
     def __init__(self, api: Api) -> None:
         self._api = api
 
-    def get(self, kind: str | type[Object], name: str, namespace: str = "default") -> Object:
+    def get(self, kind: ObjectLike, name: str | None = None, namespace: str = "default") -> Object:
         """The live object."""
-        return self._api.get(kind, name, namespace)
+        return self._api.get(*target_of(kind, name, namespace))
 
-    def create(self, obj: ObjectLike) -> Object:
+    def create(self, obj: ObjectLike, **options: Unpack[WriteOptions]) -> Object:
         """Returns the object, without a version."""
         new = from_manifest(obj)
         kind, namespace, name = new.key
         if fork := self._fork():
-            new = fork.create(new)
+            new = fork.create(new, **options)
         elif name:
             with suppress(NotFound):
                 self.get(kind, name, namespace)
                 raise AlreadyExists(f'{BUILT_IN[kind].resource} "{name}" already exists', kind=kind, name=name)
         return with_metadata(new, resource_version="")
 
+    def update(self, obj: ObjectLike, subresource: str | None = None, **options: Unpack[WriteOptions]) -> Object:
+        """Returns the object as it would be stored."""
+        if fork := self._fork():
+            options["dry_run"] = True
+            reply: Object = fork.update(obj, subresource, **options)
+            return reply
+        return _reply(from_manifest(obj), self.get(obj))
+
     def patch(
         self,
         kind: str | type[Object],
         name: str,
-        patch: Mapping[str, Any],
+        patch: Any,
         namespace: str = "default",
         subresource: str | None = None,
+        **options: Unpack[PatchOptions],
     ) -> Object:
-        """Returns the live object with the patch merged in."""
-        live = self.get(kind, name, namespace)
+        """Returns the live object with the patch applied. A server-side apply needs a `Cluster`."""
         if fork := self._fork():
-            new = fork.patch(kind, name, patch, namespace, subresource)
-        else:
-            new = patched(live, patch)
-            check_preconditions(live, new.metadata.uid, new.metadata.resource_version)
-        return with_metadata(new, resource_version=live.metadata.resource_version)
+            options["dry_run"] = True
+            reply: Object = fork.patch(kind, name, patch, namespace, subresource, **options)
+            return reply
+        body, patch_type = patch_body(patch, options.get("patch_type", "merge"))
+        if patch_type == "apply":
+            raise BadRequest("only the server can tell what an apply would do: send it with dry_run=True")
+        live = self.get(kind, name, namespace)
+        return _reply(same_object(live.key, patched(to_manifest(live), body, patch_type, live.kind)), live)
 
     def delete(
         self,
-        kind: str | type[Object],
-        name: str,
+        kind: ObjectLike,
+        name: str | None = None,
         namespace: str = "default",
         grace_period_seconds: int | None = None,
-        *,
-        uid: str | None = None,
-        resource_version: str | None = None,
+        **options: Unpack[DeleteOptions],
     ) -> Object | None:
         """Returns the live object, since it is not gone."""
         live = self.get(kind, name, namespace)
-        check_preconditions(live, uid, resource_version)
+        if fork := self._fork():
+            fork.delete(kind, name, namespace, grace_period_seconds, **options)
+        check_preconditions(live, options.get("uid"), options.get("resource_version"))
         return live
 
-    def list(self, kind: str | type[Object], namespace: str | None = None) -> Sequence[Object]:
+    def list(
+        self, kind: str | type[Object], namespace: str | None = None, **options: Unpack[ListOptions]
+    ) -> Sequence[Object]:
         """The live objects."""
-        return self._api.list(kind, namespace)
+        objects: Sequence[Object] = cast(Any, self._api).list(kind, namespace, **options)
+        return objects
 
-    def watch(self, kind: str | type[Object], namespace: str | None = None, *, stop: Event) -> Iterator[Update]:
+    def watch(
+        self, kind: str | type[Object], namespace: str | None = None, *, stop: Event, **options: Any
+    ) -> Iterator[Update]:
         """The live changes."""
-        return self._api.watch(kind, namespace, stop=stop)
+        return self._api.watch(kind, namespace, stop=stop, **options)
 
-    def _fork(self) -> Api | None:
+    def _fork(self) -> Any:
         inner: Any = self._api
         while not hasattr(inner, "fork") and hasattr(inner, "api"):  # A wrapper.
             inner = inner.api
         return inner.fork() if hasattr(inner, "fork") else None
+
+
+def _reply(new: Object, live: Object) -> Object:
+    check_preconditions(live, new.metadata.uid, new.metadata.resource_version)
+    return with_metadata(new, resource_version=live.metadata.resource_version)

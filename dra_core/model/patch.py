@@ -7,7 +7,7 @@ from dra_core.errors import BadRequest, ManifestError
 from dra_core.model.clients import as_mapping
 from dra_core.model.codec import from_manifest, to_manifest
 from dra_core.model.frozen import FieldError, check_extent, describe, format_path, freeze
-from dra_core.model.meta import Object, describe_key
+from dra_core.model.meta import Key, Object, describe_key
 from dra_core.model.struct import identical
 
 PATCH_TYPES = ("merge", "json", "strategic", "apply")
@@ -23,9 +23,14 @@ def merge(target: Any, patch: Any) -> Any:
 
 def patched(obj: Object, patch: Mapping[str, Any]) -> Object:
     """The object with a patch merged in. Raises BadRequest if that makes it another object."""
-    new = from_manifest(merge(to_manifest(obj), patch))
-    if new.key != obj.key:
-        raise BadRequest(f"a patch cannot turn {describe_key(obj.key)} into {describe_key(new.key)}")
+    return same_object(obj.key, merge(to_manifest(obj), patch))
+
+
+def same_object(key: Key, manifest: Any) -> Object:
+    """Reads the result of a patch, which must still have this key."""
+    new = from_manifest(manifest)
+    if new.key != key:
+        raise BadRequest(f"a patch cannot turn {describe_key(key)} into {describe_key(new.key)}")
     return new
 
 

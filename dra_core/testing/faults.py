@@ -5,20 +5,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from random import Random
 from threading import Event, Lock
-from typing import Literal
+from typing import Any, Literal, Unpack, cast
 
 from attrs import define
 
+from dra_core.core.selection import matcher
 from dra_core.errors import ApiError, Conflict, NotFound, Unavailable, near_miss
-from dra_core.model.codec import kind_name
+from dra_core.model.codec import ObjectLike, kind_name
 from dra_core.model.meta import Key, Object
 from dra_core.model.registry import BUILT_IN, is_kind
-from dra_core.protocols import Api, Changes, Update
+from dra_core.protocols import Api, Changes, ListOptions, Update, target_of
 from dra_core.testing.history import History
 from dra_core.testing.wrapper import WRITES, Call, R, Wrapper, collection, key_of
 
 Fault = Literal["conflict", "timeout", "lost_reply", "stale"]
-Verb = Literal["get", "create", "patch", "delete", "list", "watch"]
+Verb = Literal["get", "create", "update", "patch", "delete", "list", "watch"]
 
 # What each fault strikes unless a verb is named. Safety rests on `get` being live, so it is not stale by default.
 _USUAL_VERBS: dict[Fault, tuple[str, ...]] = {
@@ -107,8 +108,9 @@ class FaultyApi(Wrapper):
         with self._lock:
             return self._injected.copy()
 
-    def get(self, kind: str | type[Object], name: str, namespace: str = "default") -> Object:
-        """See `Api.get`."""
+    def get(self, kind: ObjectLike, name: str | None = None, namespace: str = "default") -> Object:
+        """See `Cluster.get`."""
+        kind, name, namespace = target_of(kind, name, namespace)
         call = Call("get", key_of(kind, namespace, name))
         self._fail(call)
         found: Object | None = None
@@ -124,22 +126,32 @@ class FaultyApi(Wrapper):
             raise missing
         return found
 
-    def list(self, kind: str | type[Object], namespace: str | None = None) -> Sequence[Object]:
-        """See `Api.list`."""
+    def list(
+        self, kind: str | type[Object], namespace: str | None = None, **options: Unpack[ListOptions]
+    ) -> Sequence[Object]:
+        """See `Cluster.list`."""
         call = Call("list", collection(kind, namespace))
         self._fail(call)
-        objects = self.api.list(kind, namespace)
+        objects: Sequence[Object] = cast(Any, self.api).list(kind, namespace, **options)
+        labels, fields = options.get("label_selector"), options.get("field_selector")
         with self._lock:
-            self._history.saw_all(call.key, objects)
+            self._history.saw_all(call.key, objects, complete=not (labels or fields))
         if undo := self._staleness(call):
+            selected = (
+                matcher(getattr(self.api, "registry", BUILT_IN).find(kind), labels, fields)
+                if labels or fields
+                else None
+            )
             earlier = {**{obj.key: obj for obj in objects}, **undo}
-            return [obj for key in sorted(earlier) if (obj := earlier[key]) is not None]
+            return [obj for key in sorted(earlier) if (obj := earlier[key]) and (not selected or selected(obj))]
         return objects
 
-    def watch(self, kind: str | type[Object], namespace: str | None = None, *, stop: Event) -> Iterator[Update]:
-        """See `Api.watch`."""
+    def watch(
+        self, kind: str | type[Object], namespace: str | None = None, *, stop: Event, **options: Any
+    ) -> Iterator[Update]:
+        """See `Cluster.watch`."""
         call = Call("watch", collection(kind, namespace))
-        for update in self.api.watch(kind, namespace, stop=stop):
+        for update in self.api.watch(kind, namespace, stop=stop, **options):
             self._fail(call)
             if self._draw(call, "stale") and stop.wait(_WATCH_LAG):
                 return
@@ -154,6 +166,8 @@ class FaultyApi(Wrapper):
 
     def _write(self, call: Call, send: Callable[[], R]) -> R:
         reply = send()
+        if call.dry_run:
+            return reply
         obj = reply if isinstance(reply, Object) else None
         with self._lock:
             self._history.saw(obj.key if obj else call.key, obj, created=call.verb == "create")

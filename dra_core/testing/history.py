@@ -25,12 +25,13 @@ class History:
             self._earlier[key] = old
         self._latest[key] = obj
 
-    def saw_all(self, collection: Key, objects: Iterable[Object]) -> None:
-        """Notes a whole collection, so whatever it lacks is gone."""
-        gone: dict[Key, Object | None] = {key: None for key in self._latest if _within(key, collection)}
+    def saw_all(self, collection: Key, objects: Iterable[Object], *, complete: bool = True) -> None:
+        """Notes a list. Whatever a `complete` one lacks is gone."""
+        gone: dict[Key, Object | None] = {key: None for key in self._latest if complete and _within(key, collection)}
         for key, obj in (gone | {obj.key: obj for obj in objects}).items():
             self.saw(key, obj)
-        self._listed.add(collection)
+        if complete:
+            self._listed.add(collection)
 
     def undo(self, target: Key) -> Changes:
         """What undoes the last known change to an object or a collection. Empty if none is known."""

@@ -3,17 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from threading import Event
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, Unpack, cast
 
 from dra_core.model.codec import ObjectLike, from_manifest, kind_name
 from dra_core.model.frozen import freeze, thaw
 from dra_core.model.meta import Key, Object, describe_key
 from dra_core.model.registry import BUILT_IN
-from dra_core.protocols import Api, Update
+from dra_core.protocols import Api, DeleteOptions, ListOptions, PatchOptions, Update, WriteOptions, target_of
 
 R = TypeVar("R")
 
-WRITES = ("create", "patch", "delete")
+WRITES = ("create", "update", "patch", "delete")
 
 
 class Call(NamedTuple):
@@ -23,13 +23,14 @@ class Call(NamedTuple):
     key: Key
     subresource: str | None = None
     body: Any = None
+    dry_run: bool = False
 
     def __str__(self) -> str:
         return " ".join(filter(None, (self.verb, describe_key(self.key).rstrip(" /"), self.subresource)))
 
 
 class Wrapper(ABC):
-    """An `Api` that hands every call to another.
+    """An `Api` that hands every call to another, with only the keywords that the caller gave.
 
     Attributes:
         api: The wrapped `Api`.
@@ -42,52 +43,64 @@ class Wrapper(ABC):
     def _send(self, call: Call, send: Callable[[], R]) -> R:
         """Deals with one call. `send` passes it on."""
 
-    def get(self, kind: str | type[Object], name: str, namespace: str = "default") -> Object:
-        """See `Api.get`."""
+    def get(self, kind: ObjectLike, name: str | None = None, namespace: str = "default") -> Object:
+        """See `Cluster.get`."""
+        kind, name, namespace = target_of(kind, name, namespace)
         return self._send(Call("get", key_of(kind, namespace, name)), lambda: self.api.get(kind, name, namespace))
 
-    def create(self, obj: ObjectLike) -> Object:
-        """See `Api.create`."""
+    def create(self, obj: ObjectLike, **options: Unpack[WriteOptions]) -> Object:
+        """See `Cluster.create`."""
         new = from_manifest(obj)
-        return self._send(Call("create", new.key, body=new), lambda: self.api.create(obj))
+        return self._pass_on(Call("create", new.key, body=new), (obj,), options)
+
+    def update(self, obj: ObjectLike, subresource: str | None = None, **options: Unpack[WriteOptions]) -> Object:
+        """See `Cluster.update`."""
+        new = from_manifest(obj)
+        return self._pass_on(Call("update", new.key, subresource, new), (obj, subresource), options)
 
     def patch(
         self,
         kind: str | type[Object],
         name: str,
-        patch: Mapping[str, Any],
+        patch: Any,
         namespace: str = "default",
         subresource: str | None = None,
+        **options: Unpack[PatchOptions],
     ) -> Object:
-        """See `Api.patch`."""
+        """See `Cluster.patch`."""
         call = Call("patch", key_of(kind, namespace, name), subresource, _copy(patch))
-        return self._send(call, lambda: self.api.patch(kind, name, patch, namespace, subresource))
+        return self._pass_on(call, (kind, name, patch, namespace, subresource), options)
 
     def delete(
         self,
-        kind: str | type[Object],
-        name: str,
+        kind: ObjectLike,
+        name: str | None = None,
         namespace: str = "default",
         grace_period_seconds: int | None = None,
-        *,
-        uid: str | None = None,
-        resource_version: str | None = None,
+        **options: Unpack[DeleteOptions],
     ) -> Object | None:
-        """See `Api.delete`."""
-        return self._send(
-            Call("delete", key_of(kind, namespace, name)),
-            lambda: self.api.delete(
-                kind, name, namespace, grace_period_seconds, uid=uid, resource_version=resource_version
-            ),
-        )
+        """See `Cluster.delete`."""
+        kind, name, namespace = target = target_of(kind, name, namespace)
+        given = {"uid": None, "resource_version": None, **options}
+        return self._pass_on(Call("delete", key_of(kind, namespace, name)), (*target, grace_period_seconds), given)
 
-    def list(self, kind: str | type[Object], namespace: str | None = None) -> Sequence[Object]:
-        """See `Api.list`."""
-        return self._send(Call("list", collection(kind, namespace)), lambda: self.api.list(kind, namespace))
+    def list(
+        self, kind: str | type[Object], namespace: str | None = None, **options: Unpack[ListOptions]
+    ) -> Sequence[Object]:
+        """See `Cluster.list`."""
+        call = Call("list", collection(kind, namespace))
+        return self._send(call, lambda: cast(Any, self.api).list(kind, namespace, **options))
 
-    def watch(self, kind: str | type[Object], namespace: str | None = None, *, stop: Event) -> Iterator[Update]:
-        """See `Api.watch`."""
-        return self.api.watch(kind, namespace, stop=stop)
+    def watch(
+        self, kind: str | type[Object], namespace: str | None = None, *, stop: Event, **options: Any
+    ) -> Iterator[Update]:
+        """See `Cluster.watch`."""
+        return self.api.watch(kind, namespace, stop=stop, **options)
+
+    def _pass_on(self, call: Call, args: tuple[Any, ...], options: Mapping[str, Any]) -> Object:
+        call = call._replace(dry_run=bool(options.get("dry_run")))
+        reply: Object = self._send(call, lambda: getattr(self.api, call.verb)(*args, **options))
+        return reply
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.api!r})"
@@ -104,7 +117,7 @@ def key_of(kind: str | type[Object], namespace: str, name: str) -> Key:
     return kind, BUILT_IN.scope(kind, namespace), name
 
 
-def _copy(patch: Mapping[str, Any]) -> Any:
+def _copy(patch: Any) -> Any:
     try:
         return thaw(freeze(patch))
     except ValueError:  # It is for the wrapped API to refuse a patch that is not JSON.

@@ -17,10 +17,10 @@ class Write:
     """One write and its outcome. `str()` gives a line such as `patch Pod default/trainer status`.
 
     Attributes:
-        verb: `create`, `patch` or `delete`.
+        verb: `create`, `update`, `patch` or `delete`.
         key: The kind, namespace and name.
-        subresource: The subresource that was patched, if any.
-        body: The object to create, or the patch. None for a delete.
+        subresource: The subresource that was written, if any.
+        body: The object, or the patch. None for a delete.
         error: Why it failed, or None if it succeeded.
     """
 
@@ -38,7 +38,7 @@ class Write:
 
 
 class WriteLog(Wrapper):
-    """Wraps an `Api`, and records each create, patch and delete, refused ones too. It is safe for threads."""
+    """Wraps an `Api`, and records each write that is no dry run, refused ones too. It is safe for threads."""
 
     def __init__(self, api: Api) -> None:
         super().__init__(api)
@@ -57,7 +57,7 @@ class WriteLog(Wrapper):
             self._writes.clear()
 
     def _send(self, call: Call, send: Callable[[], R]) -> R:
-        if call.verb not in WRITES:
+        if call.verb not in WRITES or call.dry_run:
             return send()
         try:
             reply = send()

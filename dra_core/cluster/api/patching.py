@@ -13,7 +13,7 @@ from dra_core.errors import ApiError, BadRequest, Conflict, Invalid
 from dra_core.model.codec import from_manifest, to_manifest
 from dra_core.model.frozen import describe, thaw
 from dra_core.model.meta import Key, Object, describe_key
-from dra_core.model.patch import as_json
+from dra_core.model.patch import as_json, same_object
 from dra_core.model.registry import BUILT_IN, is_kind
 
 
@@ -47,7 +47,7 @@ def patch(
         raise ApiError.from_status({"code": 415, "reason": "UnsupportedMediaType", "message": message})
     old = server.get(key)
     document = to_manifest(in_version(old, api_version) if api_version else old)
-    new = _same_object(old.key, patched(document, body, patch_type, old.kind))
+    new = same_object(old.key, patched(document, body, patch_type, old.kind))
     return server.update(key, new, subresource, manager)
 
 
@@ -60,7 +60,7 @@ def _apply(server: Server, key: Key, config: Any, subresource: str | None, manag
     old = server.get(key) if subresource else server.index.at(key)
     config["metadata"] = {**(config.get("metadata") or {}), "name": sent.metadata.name or key[2]}
     config["metadata"]["namespace"] = (sent.metadata.namespace or key[1]) if key[1] else ""
-    _same_object(key, config)
+    same_object(key, config)
 
     live = to_manifest(in_version(old, sent.api_version)) if old else {}
     writer = writer_for(server.index.registry[key[0]], sent, manager, subresource, server.timestamp())
@@ -71,10 +71,3 @@ def _apply(server: Server, key: Key, config: Any, subresource: str | None, manag
     if sent.metadata.uid:
         raise Conflict(f"the patch has the UID {sent.metadata.uid}, but there is no {describe_key(key)}")
     return server.create(new, record)
-
-
-def _same_object(key: Key, manifest: Any) -> Object:
-    new = from_manifest(manifest)
-    if new.key != key:
-        raise BadRequest(f"a patch cannot turn {describe_key(key)} into {describe_key(new.key)}")
-    return new

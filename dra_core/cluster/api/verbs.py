@@ -48,7 +48,7 @@ class Verbs:
     ) -> Any: ...
     def get(self, kind: Any, name: str | None = None, namespace: str = "default") -> Any:
         """The stored object. In place of a kind and a name, give an object or its key. Raises `NotFound`."""
-        target = (kind, name, namespace) if name is not None else target_of(kind)
+        target = target_of(kind, name, namespace)
         return self._read(lambda: self._server.get(self._server.key(*target)))
 
     @overload
@@ -206,7 +206,7 @@ class Verbs:
         No kubelet runs, so a bound pod that is not finished stays until it is deleted with a grace period of 0.
         `propagation_policy` is `Background`, the default, `Foreground` or `Orphan`. `settle` carries it out.
         """
-        server, target = self._server, (kind, name, namespace) if name is not None else target_of(kind)
+        server, target = self._server, target_of(kind, name, namespace)
         how = grace_period_seconds, uid, resource_version, propagation_policy
         return (self._rehearse if dry_run else self._write)(lambda: server.delete(server.key(*target), *how))
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from dra_core.core.patch.layout import Layout
-from dra_core.model.frozen import JsonMap
+from dra_core.model.frozen import NO_MAP, JsonMap
 
 Path = tuple[str, ...]
 
@@ -24,11 +24,13 @@ class Field(NamedTuple):
         text: The value as JSON, or None if it has parts with paths of their own.
         named: Whether its type declares it by name. An entry of a map and an item of a list are not named.
         stated: Whether applying the manifest claims the field itself, and not only its parts.
+        is_default: Whether it has the value that its schema would fill in.
     """
 
     text: str | None
     named: bool
     stated: bool
+    is_default: bool
 
 
 def step_of(item: Any, layout: Layout) -> str:
@@ -62,7 +64,10 @@ def fields_of(manifest: JsonMap, root: Layout) -> dict[Path, Field]:
         for step, value, inner in children(parent, layout):
             if (here := (*path, step)) not in _NEVER_OWNED:
                 named, whole = step[0] == "f" and inner.declared, is_whole(value, inner)
-                fields[here] = Field(_TEXT(value) if whole else None, named, whole or not named or value == {})
+                is_default = value is not None and (inner.schema or NO_MAP).get("default") == value
+                fields[here] = Field(
+                    _TEXT(value) if whole else None, named, whole or not named or value == {}, is_default
+                )
                 if not whole:
                     add(value, here, inner)
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dra_core.core.admission.custom.shape import EMBEDDED, LIST_KEYS, LIST_TYPE, MAP_TYPE, field_schema
+from dra_core.core.admission.custom.shape import EMBEDDED, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVES, field_schema
 from dra_core.model.frozen import NO_MAP, JsonMap
 
 
@@ -88,6 +88,14 @@ class Layout(NamedTuple):
             return Layout(name=name)
         schema = field_schema(self.schema, name) or NO_MAP
         return Layout("", schema, name, _rule_in(schema), name in self.schema.get("properties", ()))
+
+    def allows(self, name: str) -> bool:
+        """Whether a schema, if there is one, has a place for that field."""
+        schema = self.schema
+        if not schema or schema.get(PRESERVES) or schema.get("type") != "object":
+            return True
+        is_head = name in ("apiVersion", "kind", "metadata") and bool(self.kind or schema.get(EMBEDDED))
+        return is_head or field_schema(schema, name) is not None
 
     def item(self) -> "Layout":
         if self.schema is None:  # An owner reference is the one built-in item that is replaced whole.

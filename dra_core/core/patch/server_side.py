@@ -10,7 +10,7 @@ from dra_core.core.patch.fieldsets import Field, Path, changed, children, fields
 from dra_core.core.patch.layout import Layout
 from dra_core.core.patch.managers import UNNAMED, Manager, Managers, Share, Writer, without
 from dra_core.errors import BadRequest, Cause, Conflict
-from dra_core.model.frozen import dig
+from dra_core.model.frozen import NO_MAP, dig
 
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 # What the server itself puts in a new object. No manager owns it.
@@ -26,7 +26,7 @@ def applied(
     """The manifest and its managers after applying `config`. `live` is empty if there is no such object yet.
 
     Raises:
-        BadRequest: A list repeats a key, or an item lacks its keys.
+        BadRequest: A list repeats a key, an item lacks its keys, or a schema lacks a field.
         Conflict: Without `force`, it would change a field that another manager owns.
     """
     layout, me = writer.layout, Manager(writer.name, "Apply", writer.subresource)
@@ -60,6 +60,10 @@ def _with_unnamed(managers: Managers, fields: dict[Path, Field], writer: Writer,
     managers = {manager: share._replace(paths=share.paths.intersection(fields)) for manager, share in managers.items()}
     owned = _DERIVED.union(*(share.paths for share in managers.values()))
     free = {path for path in fields.keys() - owned if fields[path].text not in _INITIAL.get(path, ())}
+    if managers:  # An earlier applier may have lost all its fields. What the server added for it has no owner.
+        free = {
+            path for path in free if not (fields[path].is_default or (fields[path].named and not fields[path].text))
+        }
     status = {path for path in free if path[0] == "f:status" and writer.has_status}
     for subresource, paths in (("", free - status), ("status", status)):
         manager = Manager(UNNAMED, "Update", subresource, version)
@@ -87,6 +91,8 @@ def _check_keys(value: Any, layout: Layout, path: Path) -> None:
         if count > 1:
             raise BadRequest(f"{spell(path)}: duplicate entries for key {spell([step])}")
     for step, part, inner in parts:
+        if step[0] == "f" and not layout.allows(step[2:]):
+            raise BadRequest(f"{spell((*path, step))}: field not declared in schema")
         _check_keys(part, inner, (*path, step))
 
 
@@ -124,12 +130,14 @@ def _with_parents(paths: Iterable[Path], fields: dict[Path, Field]) -> set[Path]
 def _remove(value: Any, paths: Collection[Path], layout: Layout, path: Path) -> Any:
     if not paths or is_whole(value, layout):
         return value
+    keys = json.loads(path[-1][2:]) if path and path[-1][0] == "k" else ()  # An item that stays keeps its keys.
     kept = [
-        (step, _remove(part, paths, inner, here))
+        (step, _remove(part, paths, inner, (*path, step)))
         for step, part, inner in children(value, layout)
-        if (here := (*path, step)) not in paths
-        or (path[-1:] and path[-1][0] == "k" and step[2:] in json.loads(path[-1][2:]))
+        if (*path, step) not in paths or step[2:] in keys
     ]
+    if value and not kept and layout.schema is NO_MAP:
+        return None  # So the server leaves what it has emptied, where no schema prunes the null.
     return {step[2:]: part for step, part in kept} if isinstance(value, dict) else [part for _, part in kept]
 
 

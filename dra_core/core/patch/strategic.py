@@ -23,7 +23,7 @@ def strategic_merge(target: dict[str, Any], patch: dict[str, Any], layout: Layou
     merged = _retained(target, patch, fields)
     for name, value in fields.items():
         old = merged.get(name)
-        if value is None or (old is None and isinstance(value, dict) and _PATCH in value):  # So the server has it.
+        if value is None or (not old and isinstance(value, dict) and _PATCH in value):  # So the server has it.
             merged.pop(name, None)
         else:
             merged[name] = _merge(old, value, layout.field(name))

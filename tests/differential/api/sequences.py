@@ -158,10 +158,11 @@ def deletions(d):
     """A settling follows each delete, and only `z` is a second owner, so the collector's order does not matter."""
     names, settle = "zabcde", {"verb": "settle", "kinds": ["ConfigMap"]}
     for index, name in enumerate(names):
+        second = d.one("", "", "z")
         owners = [
             {"apiVersion": "v1", "kind": "ConfigMap", "name": owner, "uid": f"$uid({owner})"}
-            | d.fields(0.7, blockOwnerDeletion=True)
-            for owner in ([d.choice(names[1:index]), *d.one("", "", "z")] if index > 1 else ())
+            | d.fields(1 if second else 0.7, blockOwnerDeletion=True)
+            for owner in ([d.choice(names[1:index]), *second] if index > 1 else ())
         ]
         meta = {"ownerReferences": owners, **d.fields(0.35, finalizers=[HOLD])}
         yield {"verb": "create", "kind": "ConfigMap", "body": manifest("ConfigMap", name, meta)}
@@ -209,7 +210,24 @@ def quotas(d):
     yield settle
 
 
-FAMILIES = (applies, strategic_patches, applies, json_patches, applies, selectors, deletions, quotas)
+def namespaces(d):
+    settle = {"verb": "settle", "kinds": ["Namespace", "Pod", "ConfigMap", "Widget"], "seconds": 12}
+    pod = {"spec": {"containers": [{"name": "a", "image": "a"}]}}
+    bodies = [manifest("Pod", "p", **pod), manifest("ConfigMap", "c"), manifest("Widget", "w")]
+    held = d.choice(bodies)
+    held["metadata"]["finalizers"] = [HOLD]
+    yield from ({"verb": "create", "kind": body["kind"], "body": body} for body in bodies)
+    yield {"verb": "delete", "kind": "Namespace", "name": "$namespace"}
+    yield settle
+    yield {"verb": "create", "kind": "ConfigMap", "body": manifest("ConfigMap", "late")}
+    release = {"metadata": {"finalizers": None}}
+    yield {"verb": "patch", "kind": held["kind"], "name": held["metadata"]["name"], "body": release}
+    yield settle | {"seconds": 25}
+
+
+FAMILIES = (applies, strategic_patches, applies, json_patches, applies, selectors, deletions, quotas) * 3 + (
+    namespaces,
+)
 
 
 def family(seed):

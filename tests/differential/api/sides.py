@@ -153,7 +153,7 @@ def _object(body, shows_managers):
     meta["deletionTimestamp"] = "set" if meta.get("deletionTimestamp") else None
     rest = {key: value for key, value in body.items() if key not in ("apiVersion", "kind", "metadata")}
     if body.get("status", {}).get("phase") == "Terminating":
-        rest["status"] = {"phase": "Terminating"}
+        rest["status"], meta["deletionGracePeriodSeconds"] = {"phase": "Terminating"}, None
     if body.get("kind") == "PersistentVolumeClaim":
         rest.pop("status", None)
     shown = {"metadata": _modelled(meta), **(rest if is_custom else _modelled(rest) or {})}
