@@ -89,7 +89,8 @@ class Wrapper(ABC):
     ) -> Sequence[Object]:
         """See `Cluster.list`."""
         call = Call("list", collection(kind, namespace))
-        return self._send(call, lambda: cast(Any, self.api).list(kind, namespace, **options))
+        objects: Sequence[Object] = self._send(call, lambda: cast(Any, self.api).list(kind, namespace, **options))
+        return objects
 
     def watch(
         self, kind: str | type[Object], namespace: str | None = None, *, stop: Event, **options: Any

@@ -21,7 +21,7 @@ from dra_core.core.allocation.sites import Shards, Site, Sites
 from dra_core.core.allocation.stock import Catalog, Layout, lay_out, take_stock
 from dra_core.core.allocation.traits import Traits
 from dra_core.core.gates.features import FeatureGates
-from dra_core.core.quota.pod_usage import _read, _total, with_defaults
+from dra_core.core.quota.pod_usage import pod_requests, with_defaults
 from dra_core.core.view import DEVICE_KINDS, DeviceView, View
 from dra_core.model.claim import DeviceClass, DeviceSelector, ResourceClaim
 from dra_core.model.frozen import NO_MAP, FieldError, format_path
@@ -36,7 +36,7 @@ Change = tuple[Key, Object | None, Object | None]
 
 def room_needed(pod: Pod, gates: FeatureGates) -> dict[str, int]:
     """What a pod takes of a node's allocatable, in units of `1n`, with itself as one of `pods`."""
-    requests = _total(with_defaults(pod, gates), "requests", gates, _read)
+    requests = pod_requests(with_defaults(pod, gates), gates)
     return {"pods": NANO, **{name: nanos(amount) for name, amount in requests.items() if amount}}
 
 

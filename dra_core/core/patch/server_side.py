@@ -10,7 +10,7 @@ from dra_core.core.patch.fieldsets import Field, Path, changed, children, fields
 from dra_core.core.patch.layout import Layout
 from dra_core.core.patch.managers import UNNAMED, Manager, Managers, Share, Writer, without
 from dra_core.errors import BadRequest, Cause, Conflict
-from dra_core.model.frozen import NO_MAP, dig
+from dra_core.model.frozen import dig
 
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 # What the server itself puts in a new object. No manager owns it.
@@ -136,8 +136,6 @@ def _remove(value: Any, paths: Collection[Path], layout: Layout, path: Path) -> 
         for step, part, inner in children(value, layout)
         if (*path, step) not in paths or step[2:] in keys
     ]
-    if value and not kept and layout.schema is NO_MAP:
-        return None  # So the server leaves what it has emptied, where no schema prunes the null.
     return {step[2:]: part for step, part in kept} if isinstance(value, dict) else [part for _, part in kept]
 
 

@@ -122,3 +122,8 @@ def _is_infeasible(pod: Pod, minor: int) -> bool:
 
 def _largest(lists: Iterable[ResourceList]) -> ResourceList:
     return reduce(maximum, lists)
+
+
+def pod_requests(pod: Pod, gates: FeatureGates) -> ResourceList:
+    """What a pod that has its defaults asks of its node."""
+    return _total(pod, "requests", gates, _read)
