@@ -18,6 +18,8 @@ from dra_core.model.meta import Key, Object, with_metadata
 from dra_core.model.pod import Pod
 from dra_core.model.registry import BUILT_IN
 
+_ANY_TIME = "1970-01-01T00:00:00Z"
+
 
 def explain(obj: ObjectLike, view: View, gates: FeatureGates) -> tuple[Blocked, ...]:
     """Every reason why a Pod, PodGroup or ResourceClaim waits: its claims, quota, and for a pod the nodes and devices.
@@ -82,9 +84,8 @@ class _Future:
         named = claim if claim.metadata.name else with_metadata(claim, name=f"{claim.metadata.generate_name[:58]}xxxxx")
         try:
             # The owner may be a manifest that was never stored, and has no UID to refer to.
-            admitted = admit(
-                BUILT_IN[claim.kind], with_metadata(named, owner_references=()), None, None, self, self._gates
-            )
+            ownerless = with_metadata(named, owner_references=())
+            admitted, _ = admit(BUILT_IN[claim.kind], ownerless, None, None, self, self._gates, lambda: _ANY_TIME)
             admitted = with_metadata(admitted, owner_references=claim.metadata.owner_references)
             charged = charge_quotas(admitted, None, None, self, self._gates, None)
         except (Forbidden, Invalid) as error:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from dra_core.core.quota.names import DEVICES_SUFFIX
 from dra_core.model.claim import DeviceClass, ResourceClaim, ResourceClaimTemplate
-from dra_core.model.codec import expect
+from dra_core.model.codec import expect, from_manifest
 from dra_core.model.group import PodGroup
 from dra_core.model.meta import Object
 from dra_core.model.pod import Pod
@@ -57,23 +57,85 @@ def pod(
 
 
 def claim(
-    name: str, *, count: int = 1, device_class: str = GPU, namespace: str = "default", labels: Names | None = None
+    name: str,
+    *,
+    count: int = 1,
+    device_class: str = GPU,
+    selector: str | None = None,
+    namespace: str = "default",
+    labels: Names | None = None,
 ) -> ResourceClaim:
-    """A claim with one request, `devices`, for `count` devices of a class."""
-    return _build(ResourceClaim, name, namespace, labels, _claim_spec(device_class, count))
+    """A claim with one request, `devices`, for `count` devices of a class that match a CEL `selector`."""
+    return _build(ResourceClaim, name, namespace, labels, _claim_spec(device_class, count, selector))
 
 
 def template(
-    name: str, *, count: int = 1, device_class: str = GPU, namespace: str = "default", labels: Names | None = None
+    name: str,
+    *,
+    count: int = 1,
+    device_class: str = GPU,
+    selector: str | None = None,
+    namespace: str = "default",
+    labels: Names | None = None,
 ) -> ResourceClaimTemplate:
     """A template for claims like those of `claim`. The labels go on the template and on each of its claims."""
-    spec = _given(metadata=_given(labels=labels), spec=_claim_spec(device_class, count))
+    spec = _given(metadata=_given(labels=labels), spec=_claim_spec(device_class, count, selector))
     return _build(ResourceClaimTemplate, name, namespace, labels, spec)
 
 
 def device_class(name: str = GPU, *, extended_resource: str | None = None, labels: Names | None = None) -> DeviceClass:
     """A class of devices, which can stand behind an extended resource such as `example.com/gpu`."""
     return _build(DeviceClass, name, "", labels, _given(extendedResourceName=extended_resource))
+
+
+def gpu_node(
+    name: str,
+    gpus: int = 8,
+    *,
+    attributes: Mapping[str, str | int | bool] | None = None,
+    capacity: Amounts | None = None,
+    shareable: bool = False,
+    allocatable: Amounts | None = None,
+    driver: str = GPU,
+    labels: Names | None = None,
+) -> list[Object]:
+    """A Node and the ResourceSlice with its devices, `gpu-0` and so on: `cluster.load(gpu_node("a"))`.
+
+    Args:
+        name: The name of the node, and of its pool.
+        gpus: How many devices it has, at most 128.
+        attributes: Those of each device, such as `{"model": "a100"}`. Each also has its `index`.
+        capacity: That of each device, such as `{"memory": "80Gi"}`.
+        shareable: Whether claims can share a device, each consuming some of its capacity.
+        allocatable: Changes to the node's 64 cpu, 512Gi of memory and 110 pods.
+        driver: The driver that publishes the slice.
+        labels: The node's labels, beside its hostname.
+    """
+    types = {str: "string", int: "int", bool: "bool"}
+    amounts = {"cpu": "64", "memory": "512Gi", "pods": "110"} | {k: str(v) for k, v in (allocatable or {}).items()}
+    devices = [
+        _given(
+            name=f"gpu-{index}",
+            attributes={key: {types[type(each)]: each} for key, each in {"index": index, **(attributes or {})}.items()},
+            capacity={key: {"value": str(each)} for key, each in (capacity or {}).items()},
+            allowMultipleAllocations=shareable,
+        )
+        for index in range(gpus)
+    ]
+    node = {
+        "apiVersion": "v1",
+        "kind": "Node",
+        "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name, **(labels or {})}},
+        "status": {"capacity": amounts, "allocatable": amounts},
+    }
+    pool = {"name": name, "generation": 1, "resourceSliceCount": 1}
+    published = {
+        "apiVersion": "resource.k8s.io/v1",
+        "kind": "ResourceSlice",
+        "metadata": {"name": f"{name}-{driver}"},
+        "spec": {"driver": driver, "nodeName": name, "pool": pool, "devices": devices},
+    }
+    return [from_manifest(node), from_manifest(published)]
 
 
 def group(
@@ -132,8 +194,9 @@ def _entries(templates: Names | None, claims: Names | None) -> list[dict[str, st
     return entries
 
 
-def _claim_spec(device_class: str, count: int) -> dict[str, Any]:
+def _claim_spec(device_class: str, count: int, selector: str | None) -> dict[str, Any]:
     ask = {"deviceClassName": device_class, "allocationMode": "ExactCount", "count": count}
+    ask |= _given(selectors=selector and [{"cel": {"expression": selector}}])
     return {"devices": {"requests": [{"name": "devices", "exactly": ask}]}}
 
 

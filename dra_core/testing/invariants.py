@@ -3,11 +3,14 @@
 The checks read the state and do not ask the controller for its plan, so that they can catch its faults too.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 from dra_core.cluster.cluster import Cluster
+from dra_core.core.allocation.holdings import Hold, holds_of
+from dra_core.core.allocation.pools import Pool, pool_seen_from
+from dra_core.core.allocation.published import PoolId, nanos
 from dra_core.core.claims.names import CLAIM_FINALIZER, ENTRY_ANNOTATION
 from dra_core.core.claims.reserve import consumer_kind
 from dra_core.core.claims.resolve import groups_share_claims, is_done, is_group, is_pod
@@ -17,11 +20,13 @@ from dra_core.core.view import Snapshot, View
 from dra_core.model.claim import ResourceClaim
 from dra_core.model.meta import Key, Object, describe_key
 from dra_core.model.pod import Pod
+from dra_core.model.quantity import from_nanos
 from dra_core.model.quota import ResourceQuota
 
 
 def check_invariants(cluster: Cluster) -> None:
-    """Asserts that no claim is doubled or leaked, no reservation is stale, and each quota equals a recount.
+    """Asserts that no claim is doubled or leaked, no reservation is stale, no device or counter is allocated twice,
+    and each quota equals a recount.
 
     It writes nothing, so settle first. Claims and reservations that a disabled gate keeps in place are no fault.
 
@@ -32,7 +37,7 @@ def check_invariants(cluster: Cluster) -> None:
     objects, gates = cluster.dump(), cluster.gates
     view = Snapshot(objects)
     claims = [obj for obj in objects if isinstance(obj, ResourceClaim)]
-    faults = [*_doubled(claims)]
+    faults = [*_doubled(claims), *_overdrawn(claims, view, gates)]
     if gates.enabled("DynamicResourceAllocation"):
         faults += [fault for claim in claims for fault in (*_leaked(claim, view), *_stale(claim, view, gates))]
     faults += _miscounted(objects, view, gates, cluster.now())
@@ -49,6 +54,41 @@ def _doubled(claims: Sequence[ResourceClaim]) -> Iterator[str]:
     for (key, _, entry), found in names.items():
         if len(found) > 1:
             yield f"doubled claim: {describe_key(key)} has {' and '.join(found)} for its entry {entry}"
+
+
+def _overdrawn(claims: Sequence[ResourceClaim], view: Snapshot, gates: FeatureGates) -> Iterator[str]:
+    """It adds the allocations up afresh, and does not trust the allocator's totals. Admin access takes nothing."""
+    holds: dict[PoolId, dict[str, list[Hold]]] = defaultdict(lambda: defaultdict(list))
+    for claim in claims:
+        for pool_id, device, hold in holds_of(claim):
+            if not hold.admin:
+                holds[pool_id][device].append(hold)
+    for pool_id, devices in holds.items():
+        for device, its in devices.items():
+            if len(its) > 1 and any(hold.consumed is None for hold in its):
+                holders = " and ".join(describe_key(hold.claim) for hold in its)
+                yield f"doubled device: {'/'.join((*pool_id, device))} is allocated to {holders}"
+        inventory = view.device_inventory(gates)
+        if pool := pool_seen_from(None, inventory.pools.get(pool_id, {}).values(), inventory.release):
+            yield from _beyond_limits(pool, devices)
+
+
+def _beyond_limits(pool: Pool, holds: Mapping[str, list[Hold]]) -> Iterator[str]:
+    drawn: Counter[tuple[str, str, str]] = Counter()
+    for device in pool.devices:
+        if its := holds.get(device.spec.name):
+            drawn.update(dict(device.draws))
+            for name, capacity in device.traits.capacity.items():
+                if (used := sum((hold.consumed or {}).get(name, 0) for hold in its)) > nanos(capacity.value):
+                    yield f"overdrawn capacity: {device} has {name} {capacity.value}, and shares use {_shown(used)}"
+    for counter, limit in pool.counters.items():
+        if drawn[counter] > limit:
+            name = "/".join((*pool.id, *counter[1:]))
+            yield f"overdrawn counter: {name} has {_shown(limit)}, and allocated devices use {_shown(drawn[counter])}"
+
+
+def _shown(amount: int) -> str:
+    return str(from_nanos(amount, "binary"))
 
 
 def _leaked(claim: ResourceClaim, view: View) -> Iterator[str]:
