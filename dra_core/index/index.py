@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, cast
 
 from dra_core.core.gates.features import FeatureGates
+from dra_core.core.workloads.census import Census
+from dra_core.index.censuses import Censuses
 from dra_core.index.devices import Devices
 from dra_core.index.maps import Groups, Links, Table
 from dra_core.model.kinds import CRD, named_in
@@ -25,6 +27,7 @@ class Index:
         self._owned: Links[str, Key] = Links()
         self._links: Links[Hashable, Key] = Links()  # By the labels of `_LABELS`.
         self._devices = Devices()
+        self._censuses = Censuses()
 
     @property
     def registry(self) -> Registry:
@@ -52,6 +55,9 @@ class Index:
 
     def members(self, group: str, namespace: str) -> Iterable[Pod]:
         return cast("Iterable[Pod]", map(self.at, self._links["group", namespace, group]))
+
+    def census(self, uid: str) -> Census:
+        return self._censuses.of(uid, self.owned_by)
 
     def dependents(self, uid: str) -> Iterator[Key]:
         return self._owned[uid]
@@ -109,6 +115,8 @@ class Writer:
         index._devices.note(key, old, new)
         if old is None or new is None:
             self._note_table(kind, namespace)
+        if index._censuses:
+            index._censuses.note(old, new)
         before = old.metadata.owner_references if old else ()
         after = new.metadata.owner_references if new else ()
         if before is not after and (before or after):
