@@ -1,60 +1,185 @@
-"""Time and peak memory of `dra-core plan` on a dump, at several sizes.
+"""Time and peak memory of `dra-core plan` on a dump, beside `json.load` of the same file.
 
-    python -m benchmarks.plan [--pods 15000 150000] [--format json] [--output text]
+    python -m benchmarks.plan [--pods 10000] [--format json] [--output text] [--runs 3] [--keep FILE]
 
-Each pod of the dump is running, and holds one generated claim. One in a thousand has finished, so there is work to do.
+The dump is what `kubectl get pods,resourceclaims -A -o json` prints: the server's defaults and the kubelet's status,
+without managedFields. Each pod is running, and holds one generated claim. One in a thousand has finished, so there is
+work to do. The command is timed as a whole process, `json.load` as the call alone. The best of the runs counts.
 """
 
 import argparse
 import json
 import os
+import subprocess
 import sys
 import tempfile
 import textwrap
-import time
+import uuid
+from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 
 PODS_PER_NAMESPACE = 1500
-STAMP = "2026-01-01T00:00:00Z"
+CONDITIONS = ("PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled")
+LOAD = (
+    "import json, sys, time; t = time.process_time(); x = json.load(open(sys.argv[1])); print(time.process_time() - t)"
+)
+
+
+def digest(text):
+    return sha256(text.encode()).hexdigest()
+
+
+def uid(text):
+    return str(uuid.UUID(digest(text)[:32]))
+
+
+def owner(version, kind, name):
+    return {
+        "apiVersion": version,
+        "kind": kind,
+        "name": name,
+        "uid": uid(name),
+        "controller": True,
+        "blockOwnerDeletion": True,
+    }
 
 
 def pod_and_claim(number):
-    name, namespace, uid = f"train-{number}", f"team-{number // PODS_PER_NAMESPACE}", f"pod-{number:032}"
-    common = {"namespace": namespace, "resourceVersion": str(number + 1), "creationTimestamp": STAMP}
-    job = {"apiVersion": "batch/v1", "kind": "Job", "name": f"job-{number // 100}", "uid": f"job-{number // 100}"}
-    resources = {"requests": {"cpu": "4", "memory": "16Gi"}, "claims": [{"name": "gpu"}]}
+    job, node, address = (
+        f"train-{number // 100}",
+        f"node-{number // 8}",
+        f"10.{number >> 16}.{number >> 8 & 255}.{number & 255}",
+    )
+    name, stamp = (
+        f"{job}-{digest(str(number))[:8]}",
+        datetime.fromtimestamp(1767225600 + number, UTC).strftime("%FT%TZ"),
+    )
+    claim, token, host = (
+        f"{name}-gpu-bcdfg",
+        f"kube-api-access-{digest(name)[:5]}",
+        f"172.16.{number >> 11}.{number >> 3 & 255}",
+    )
+    common = {"namespace": f"team-{number // PODS_PER_NAMESPACE}", "creationTimestamp": stamp}
+    labels = {"controller-uid": uid(job), "job-name": job}
+    amounts = {"cpu": "4", "memory": "16Gi"}
+    mount = {"name": token, "mountPath": "/var/run/secrets/kubernetes.io/serviceaccount", "readOnly": True}
+    container = {
+        "name": "train",
+        "image": "example.com/train:1",
+        "imagePullPolicy": "IfNotPresent",
+        "command": ["python", "train.py", f"--run={job}"],
+        "env": [{"name": "EPOCHS", "value": "90"}],
+        "resources": {"requests": amounts, "limits": amounts, "claims": [{"name": "gpu"}]},
+        "terminationMessagePath": "/dev/termination-log",
+        "terminationMessagePolicy": "File",
+        "volumeMounts": [mount],
+    }
+    sources = [
+        {"serviceAccountToken": {"expirationSeconds": 3607, "path": "token"}},
+        {"configMap": {"name": "kube-root-ca.crt", "items": [{"key": "ca.crt", "path": "ca.crt"}]}},
+        {
+            "downwardAPI": {
+                "items": [{"path": "namespace", "fieldRef": {"apiVersion": "v1", "fieldPath": "metadata.namespace"}}]
+            }
+        },
+    ]
+    running = {
+        "name": "train",
+        "image": container["image"],
+        "imageID": f"example.com/train@sha256:{digest('image')}",
+        "containerID": f"containerd://{digest(name)}",
+        "state": {"running": {"startedAt": stamp}},
+        "lastState": {},
+        "ready": True,
+        "started": True,
+        "restartCount": 0,
+        "allocatedResources": amounts,
+        "resources": {"requests": amounts, "limits": amounts},
+        "volumeMounts": [mount | {"recursiveReadOnly": "Disabled"}],
+    }
     yield {
         "apiVersion": "v1",
         "kind": "Pod",
-        "metadata": {"name": name, "uid": uid, **common, "ownerReferences": [{**job, "controller": True}]},
+        "metadata": {
+            **common,
+            "name": name,
+            "generateName": f"{job}-",
+            "generation": 1,
+            "uid": uid(name),
+            "resourceVersion": str(2 * number + 1),
+            "labels": labels | {f"batch.kubernetes.io/{key}": value for key, value in labels.items()},
+            "finalizers": ["batch.kubernetes.io/job-tracking"],
+            "ownerReferences": [owner("batch/v1", "Job", job)],
+        },
         "spec": {
-            "nodeName": f"node-{number // 8}",
-            "resourceClaims": [{"name": "gpu", "resourceClaimTemplateName": "gpu"}],
-            "containers": [{"name": "train", "image": "example.com/train:1", "args": ["go"], "resources": resources}],
+            "containers": [container],
             "dnsPolicy": "ClusterFirst",
+            "enableServiceLinks": True,
+            "nodeName": node,
+            "preemptionPolicy": "PreemptLowerPriority",
+            "priority": 0,
+            "resourceClaims": [{"name": "gpu", "resourceClaimTemplateName": "gpu"}],
+            "restartPolicy": "Never",
+            "schedulerName": "default-scheduler",
+            "securityContext": {},
+            "serviceAccount": "default",
+            "serviceAccountName": "default",
+            "terminationGracePeriodSeconds": 30,
+            "tolerations": [
+                {
+                    "key": f"node.kubernetes.io/{key}",
+                    "operator": "Exists",
+                    "effect": "NoExecute",
+                    "tolerationSeconds": 300,
+                }
+                for key in ("not-ready", "unreachable")
+            ],
+            "volumes": [{"name": token, "projected": {"defaultMode": 420, "sources": sources}}],
         },
         "status": {
             "phase": "Running" if number % 1000 else "Succeeded",
-            "conditions": [{"type": "PodScheduled", "status": "True", "lastTransitionTime": STAMP}],
-            "resourceClaimStatuses": [{"name": "gpu", "resourceClaimName": f"{name}-gpu-bcdfg"}],
+            "conditions": [
+                {
+                    "type": kind,
+                    "status": "True",
+                    "lastProbeTime": None,
+                    "lastTransitionTime": stamp,
+                    "observedGeneration": 1,
+                }
+                for kind in CONDITIONS
+            ],
+            "containerStatuses": [running],
+            "hostIP": host,
+            "hostIPs": [{"ip": host}],
+            "podIP": address,
+            "podIPs": [{"ip": address}],
+            "observedGeneration": 1,
+            "qosClass": "Guaranteed",
+            "resourceClaimStatuses": [{"name": "gpu", "resourceClaimName": claim}],
+            "startTime": stamp,
         },
     }
-    device = {"request": "gpu", "driver": "gpu.example.com", "pool": f"node-{number // 8}", "device": "gpu-0"}
+    device = {"request": "gpu", "driver": "gpu.example.com", "pool": node, "device": f"gpu-{number % 8}"}
+    place = {"nodeSelectorTerms": [{"matchFields": [{"key": "metadata.name", "operator": "In", "values": [node]}]}]}
+    ask = {"deviceClassName": "gpu.example.com", "allocationMode": "ExactCount", "count": 1}
     yield {
         "apiVersion": "resource.k8s.io/v1",
         "kind": "ResourceClaim",
         "metadata": {
-            "name": f"{name}-gpu-bcdfg",
-            "uid": f"claim-{number:030}",
             **common,
+            "name": claim,
+            "generateName": f"{name}-gpu-",
+            "uid": uid(claim),
+            "resourceVersion": str(2 * number + 2),
             "annotations": {"resource.kubernetes.io/pod-claim-name": "gpu"},
             "finalizers": ["resource.kubernetes.io/delete-protection"],
-            "ownerReferences": [{"apiVersion": "v1", "kind": "Pod", "name": name, "uid": uid, "controller": True}],
+            "ownerReferences": [owner("v1", "Pod", name)],
         },
-        "spec": {"devices": {"requests": [{"name": "gpu", "exactly": {"deviceClassName": "gpu.example.com"}}]}},
+        "spec": {"devices": {"requests": [{"name": "gpu", "exactly": ask}]}},
         "status": {
-            "allocation": {"devices": {"results": [device]}},
-            "reservedFor": [{"resource": "pods", "name": name, "uid": uid}],
+            "allocation": {"devices": {"results": [device]}, "nodeSelector": place},
+            "reservedFor": [{"resource": "pods", "name": name, "uid": uid(name)}],
         },
     }
 
@@ -67,41 +192,47 @@ def write_dump(path, pods, form):
             import yaml
 
             file.write("apiVersion: v1\nitems:\n")
-            file.writelines(yaml.dump([item], Dumper=getattr(yaml, "CSafeDumper", yaml.SafeDumper)) for item in items)
+            plain = (json.loads(json.dumps([item])) for item in items)  # Or shared parts would become aliases.
+            file.writelines(yaml.dump(item, Dumper=getattr(yaml, "CSafeDumper", yaml.SafeDumper)) for item in plain)
             file.write("kind: List\n")
             return
         file.write('{\n    "apiVersion": "v1",\n    "items": [')
         for index, item in enumerate(items):
-            file.write(("," if index else "") + "\n" + textwrap.indent(json.dumps(item, indent=4), " " * 8))
+            file.write(
+                ("," if index else "") + "\n" + textwrap.indent(json.dumps(item, indent=4, sort_keys=True), " " * 8)
+            )
         file.write('\n    ],\n    "kind": "List"\n}\n')
 
 
 def measure(path, output):
-    """Wall seconds, CPU seconds and peak MiB of one run in a process of its own."""
+    """CPU seconds and peak MiB of one run in a process of its own."""
     command = [sys.executable, "-m", "dra_core.cli", "plan", str(path), "-o", output]
     discard = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-    start = time.perf_counter()
     _, status, usage = os.wait4(os.posix_spawn(sys.executable, command, os.environ, file_actions=discard), 0)
     if status:
         sys.exit(f"dra-core plan ended with status {os.waitstatus_to_exitcode(status)}")
-    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--pods", type=int, nargs="+", default=[15_000, 150_000])
+    parser.add_argument("--pods", type=int, nargs="+", default=[10_000])
     parser.add_argument("--format", choices=("json", "yaml"), default="json")
     parser.add_argument("--output", choices=("text", "json", "yaml"), default="text")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--keep", type=Path, metavar="FILE", help="write the dump there, to profile with")
     args = parser.parse_args()
-    print(f"{'pods':>8} {'file MiB':>9} {'wall s':>7} {'CPU s':>7} {'peak MiB':>9} {'CPU us/pod':>11} {'KiB/pod':>8}")
+    print(f"{'pods':>8} {'file MiB':>9} {'CPU s':>7} {'peak MiB':>9} {'json.load s':>12} {'ratio':>6}")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"dump.{args.format}")
+        path = args.keep or Path(folder, f"dump.{args.format}")
         for pods in args.pods:
             write_dump(path, pods, args.format)
-            wall, cpu, peak = measure(path, args.output)
-            totals = f"{pods:8} {path.stat().st_size / 2**20:9.0f} {wall:7.1f} {cpu:7.1f} {peak:9.0f}"
-            print(f"{totals} {cpu / pods * 1e6:11.0f} {peak / pods * 1024:8.1f}", flush=True)
+            cpu, peak = min(measure(path, args.output) for _ in range(args.runs))
+            line = f"{pods:8} {path.stat().st_size / 2**20:9.0f} {cpu:7.2f} {peak:9.0f}"
+            if args.format == "json":
+                load = min(float(subprocess.check_output([sys.executable, "-c", LOAD, path])) for _ in range(args.runs))
+                line += f" {load:12.2f} {cpu / load:6.1f}"
+            print(line, flush=True)
 
 
 if __name__ == "__main__":

@@ -3,12 +3,12 @@
 import argparse
 
 from dra_core.cli import options, structured
-from dra_core.cli.findings import MOST_ROWS, add_dropped, add_notes, release_of
+from dra_core.cli.findings import MOST_ROWS, add_dropped, add_notes, add_refused, release_of
 from dra_core.cli.inputs import read_paths, working
 from dra_core.cli.terminal import Page, Styled, tell
 from dra_core.core.gates.drop import drop_disabled_fields
 from dra_core.model.meta import describe
-from dra_core.simulation.advice import counted, gate_notes, version_warnings, warn
+from dra_core.simulation.advice import DRA, counted, gate_notes, unserved, warn, warn_of_versions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,9 +29,9 @@ def execute(args: argparse.Namespace) -> int:
     with working() as progress:
         objects = read_paths(paths, args.namespace, progress)
         stored = {obj.key: obj for obj in read_paths(args.old, args.namespace, progress) if obj.metadata.name}
-        results = [drop_disabled_fields(obj, gates, stored.get(obj.key)) for obj in progress("Checking:", objects)]
-    for message in version_warnings(objects, gates):
-        warn(message)
+        results = [drop_disabled_fields(obj, gates, stored.get(obj.key)) for obj in progress("Checking", objects)]
+    warn_of_versions(objects, gates)
+    refused = list(unserved(objects, gates))
     if stored and not any(obj.key in stored for obj in objects):
         warn("no object of --old has the kind, namespace and name of one in the input")
     dropped = [(result.object, each) for result in results for each in result.dropped]
@@ -41,14 +41,22 @@ def execute(args: argparse.Namespace) -> int:
         structured.write_manifests(left)
         for obj, each in dropped:
             tell("dropped", f"{describe(obj)}: {each.path} ({each.gate} is off)")
+        for obj, error in refused:
+            tell("refused", f"{describe(obj)}: {error.message}")
     elif args.output == "json":
-        structured.write("json", {"objects": left, "dropped": structured.dropped_records(dropped)})
+        troubles = {"dropped": structured.dropped_records(dropped), "refused": structured.refused_records(refused)}
+        structured.write("json", {"objects": left, **troubles})
     else:
         page = Page(None if args.all else MOST_ROWS)
         add_dropped(page, dropped)
-        add_notes(page, list(gate_notes((each.gate for _, each in dropped), gates)))
+        add_refused(page, refused)
+        off = [each.gate for _, each in dropped] + [DRA for _, error in refused if DRA in error.message]
+        add_notes(page, list(gate_notes(off, gates)))
         page.gap()
         amount = Styled(counted(len(dropped), "field"), "bold red") if dropped else Styled("nothing", "green")
-        page.line(f"{release_of(gates)} drops ", amount, f" from {counted(len(objects), 'object')}.")
+        losers = sum(1 for result in results if result.dropped)
+        among = (f"{losers:,} of " if 0 < losers < len(objects) else "") + counted(len(objects), "object")
+        ending = Styled(f", and refuses {len(refused):,}.", "bold red") if refused else "."
+        page.line(f"{release_of(gates)} drops ", amount, f" from {among}", ending)
         page.show()
-    return 1 if dropped else 0
+    return 1 if dropped or refused else 0

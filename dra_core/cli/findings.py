@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from dra_core.cli.terminal import Page, Styled
 from dra_core.core.gates.drop import Dropped
 from dra_core.core.gates.features import FeatureGates
+from dra_core.errors import ApiError
 from dra_core.model.meta import Object, describe
+from dra_core.model.pod import Pod
 from dra_core.simulation.advice import counted
 from dra_core.simulation.run import Simulation
 
@@ -43,9 +45,13 @@ def add_notes(page: Page, notes: list[str]) -> None:
             page.line(f"  {note}")
 
 
+def add_refused(page: Page, refused: Iterable[tuple[Object, ApiError]]) -> None:
+    _add_reasons(page, "Refused", "bold red", [(obj, str(why.code), why.message) for obj, why in refused])
+
+
 def add_troubles(page: Page, result: Simulation) -> None:
     add_dropped(page, result.dropped)
-    _add_reasons(page, "Refused", "bold red", [(obj, str(why.code), why.message) for obj, why in result.refused])
+    add_refused(page, result.refused)
     waits = []
     for obj, why in result.blocked:
         unnamed = why.gate and why.gate not in why.message
@@ -55,8 +61,13 @@ def add_troubles(page: Page, result: Simulation) -> None:
 
 
 def verdict(result: Simulation) -> Styled:
-    counts = {"refused": len(result.refused), "waiting": len({obj.key for obj, _ in result.blocked})}
+    counts = {
+        "refused": len({id(obj) for obj, _ in result.refused}),
+        "waiting": len({obj.key for obj, _ in result.blocked}),
+    }
     if not any(counts.values()):
+        if result.dra_is_off:
+            return Styled("DRA is off, so pods would run without their devices.", "bold red")
         if result.dropped:
             return Styled(f"{counted(len(result.dropped), 'field')} dropped; nothing is refused or waiting.", "yellow")
         return Styled("Nothing is refused or waiting.", "green")
@@ -64,10 +75,12 @@ def verdict(result: Simulation) -> Styled:
 
 
 def _add_reasons(page: Page, title: str, style: str, reasons: list[tuple[Object, str, str]]) -> None:
-    """Objects of one workload whose messages differ only in their own names are one item."""
+    """Objects of one workload whose messages differ only in their own and their claims' names are one item."""
     groups: dict[object, list[tuple[Object, str, str]]] = defaultdict(list)
     for position, (obj, code, message) in enumerate(reasons):
         gist = _NAME_IN_REFUSAL.sub("", message).replace(f'"{obj.key[2]}"', "").replace(describe(obj), "")
+        for made in obj.status.resource_claim_statuses if isinstance(obj, Pod) else ():
+            gist = gist.replace(f"/{made.resource_claim_name}", "")
         groups[(obj.key[:2], workload_of(obj), gist) if page.most else position].append((obj, code, message))
     if groups:
         page.heading(title, style)

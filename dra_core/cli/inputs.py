@@ -9,17 +9,13 @@ from pathlib import Path
 
 from dra_core.cli.options import UsageError, gates_from
 from dra_core.cli.terminal import Progress
-from dra_core.core.gates.features import FeatureGates
-from dra_core.errors import Forbidden, ManifestError
+from dra_core.errors import ManifestError
 from dra_core.manifests.load import read_objects
 from dra_core.model.meta import Object, with_metadata
-from dra_core.model.registry import BUILT_IN
 from dra_core.simulation.advice import warn
 from dra_core.simulation.inputs import Inputs, is_existing
-
-# Claims come before pods and groups: were it otherwise, a claim made in between would seem to have lost its owner.
-_LIVE_KINDS = ("ResourceClaim", "Pod", "PodGroup", "ResourceClaimTemplate", "ResourceQuota", "Workload")
-_LIVE_CLUSTER_KINDS = ("DeviceClass", "Namespace")
+from dra_core.simulation.live import list_cluster
+from dra_core.simulation.run import Simulation
 
 
 @contextmanager
@@ -35,8 +31,8 @@ def working() -> Iterator[Progress]:
             gc.enable()
 
 
-def gather(args: argparse.Namespace, progress: Progress) -> Inputs:
-    """Reads what the options of `plan` and `quota` name."""
+def simulate(args: argparse.Namespace, progress: Progress, *, devices: bool = True) -> Simulation:
+    """Reads what the options name, and plays it. `devices` says that those of all namespaces matter."""
     paths = [*args.paths, *args.files]
     if not args.cluster and (args.kubeconfig or args.context):
         raise UsageError("--kubeconfig and --context need --cluster")
@@ -44,7 +40,16 @@ def gather(args: argparse.Namespace, progress: Progress) -> Inputs:
         raise UsageError("nothing to read: give a file, a directory, - for standard input, or --cluster")
     gates = None if args.cluster else gates_from(args)
     objects = read_paths(paths, args.namespace, progress)
-    return Inputs.of(objects, gates) if gates else Inputs.of(objects, *_read_cluster(args, objects, progress))
+    shown = args.namespace and frozenset({args.namespace, *(x.key[1] for x in objects if not is_existing(x))} - {""})
+    found = None
+    if gates is None:
+        from dra_core.kube import KubernetesApi  # It needs an extra.
+
+        with KubernetesApi.from_kubeconfig(args.kubeconfig, args.context) as api:
+            gates = gates_from(args, api.release, api.feature_gates())
+            found = list_cluster(api, shown, progress, devices=devices or args.schedule)
+    inputs = Inputs.of(objects, gates, found)._replace(namespaces=shown)
+    return Simulation(inputs, progress, schedule=args.schedule, strict=args.strict)
 
 
 def read_paths(paths: Sequence[str], namespace: str | None, progress: Progress) -> list[Object]:
@@ -70,23 +75,3 @@ def read_paths(paths: Sequence[str], namespace: str | None, progress: Progress) 
 
 def _in_namespace(obj: Object, namespace: str) -> Object:
     return with_metadata(obj, namespace=namespace) if obj.key[1] and not obj.metadata.namespace else obj
-
-
-def _read_cluster(
-    args: argparse.Namespace, given: list[Object], progress: Progress
-) -> tuple[FeatureGates, list[Object]]:
-    from dra_core.kube import KubernetesApi  # It needs an extra.
-
-    named = {obj.key[1] for obj in given if BUILT_IN[obj.key[0]].bare and obj.key[1]}
-    namespaces = sorted({args.namespace, *named}) if args.namespace else [None]
-    found: list[Object] = []
-    with KubernetesApi.from_kubeconfig(args.kubeconfig, args.context) as api:
-        gates = gates_from(args, api.release)
-        for kind in progress("Listing kinds:", _LIVE_KINDS):
-            found += (obj for namespace in namespaces for obj in api.list(kind, namespace))
-        for kind in _LIVE_CLUSTER_KINDS:
-            try:
-                found += api.list(kind)
-            except Forbidden as error:
-                warn(f"going on without any {kind}: {error.message}")
-    return gates, found

@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 import argparse
+from collections.abc import Mapping
 
 from dra_core.core.admission.fields import LABEL
 from dra_core.core.gates.features import FeatureGates
@@ -19,17 +20,31 @@ def add_release_options(parser: argparse._ActionsContainer, default: str = "the 
     )
 
 
-def gates_from(args: argparse.Namespace, release: str | None = None) -> FeatureGates:
-    """The gates of `--kubernetes`, else of `release`, else of the newest release, with `--feature-gates` applied."""
+def gates_from(
+    args: argparse.Namespace, release: str | None = None, shown: Mapping[str, bool] | None = None
+) -> FeatureGates:
+    """The gates of `--kubernetes`, else of a server, else of the newest release, with `--feature-gates` applied.
+
+    `release` is the server's, and `shown` has the states that it reports for its gates.
+    """
     version = args.kubernetes if args.kubernetes is not None else release or FeatureGates.newest().version
-    return FeatureGates.for_version(version, ",".join(args.feature_gates), ignore_unknown=True)
+    known = FeatureGates.for_version(version).describe() if shown and args.kubernetes is None else ()
+    changed = [
+        f"{x.name}={str(not x.default).lower()}" for x in known if shown and shown.get(x.name, x.default) != x.default
+    ]
+    return FeatureGates.for_version(version, ",".join(changed + args.feature_gates), ignore_unknown=True)
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
     """Adds the paths to read, and the namespace of what has none."""
     parser.add_argument("paths", nargs="*", metavar="PATH", help="a YAML or JSON file, a directory, or - for stdin")
     parser.add_argument("-f", dest="files", action="append", default=[], help=argparse.SUPPRESS)  # kubectl's habit.
-    parser.add_argument("-n", "--namespace", type=namespace_name, help="for objects that name none (default: default)")
+    parser.add_argument(
+        "-n", "--namespace", type=namespace_name, help="for objects that name none; it also filters a dump"
+    )
+    parser.add_argument(
+        "--strict", action="store_true", help="also fail on a dropped field, and check workloads in full"
+    )
 
 
 def add_simulation_options(parser: argparse.ArgumentParser, schedule: str) -> None:

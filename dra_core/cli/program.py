@@ -15,8 +15,9 @@ from dra_core.errors import DraError, DraWarning
 COMMANDS = {
     "plan": "show the claims that manifests lead to, who holds them, and why a pod waits",
     "quota": "show what manifests use, against their quotas",
+    "devices": "show which devices are free, and who holds the others",
     "drop": "show the fields that a release and its feature gates would drop",
-    "gates": "list the feature gates of a release",
+    "gates": "list the feature gates of a release, or compare two",
     "run": "run the ResourceClaim controller",
 }
 """Each is a module of this package, with `add_arguments(parser)` and `execute(args) -> int`."""

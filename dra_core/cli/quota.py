@@ -6,7 +6,7 @@ from typing import Any
 
 from dra_core.cli import options, structured
 from dra_core.cli.findings import MOST_ROWS, add_troubles, release_of, verdict
-from dra_core.cli.inputs import gather, working
+from dra_core.cli.inputs import simulate, working
 from dra_core.cli.terminal import Cell, Page, Styled
 from dra_core.model.quantity import Quantity
 from dra_core.model.quota import ScopeExpression
@@ -24,9 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     with working() as progress:
-        result = Simulation(gather(args, progress), progress, schedule=args.schedule)
+        result = simulate(args, progress, devices=False)
         tally = Tally(result.objects.values(), result.cluster)
-        found = [each for namespace in progress("Adding up:", tally.namespaces) for each in tally.statements(namespace)]
+        found = [each for namespace in progress("Adding up", tally.namespaces) for each in tally.statements(namespace)]
     for message in idle_limits(tally.quotas, result.cluster.view, result.gates):
         warn(message)
     if args.output == "text":
@@ -35,7 +35,7 @@ def execute(args: argparse.Namespace) -> int:
         quotas = [_record(each) for each in found if each.quota]
         usage = [_record(each) for each in found if not each.quota]
         structured.write_result(args.output, result, quotas=quotas, usage=usage)
-    return 1 if result.refused or result.blocked else 0
+    return int(result.failed)
 
 
 def _record(statement: Statement) -> dict[str, Any]:

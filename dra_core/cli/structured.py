@@ -8,7 +8,7 @@ from typing import Any
 
 from dra_core.cli.terminal import tell
 from dra_core.core.gates.drop import Dropped
-from dra_core.errors import MissingExtra
+from dra_core.errors import ApiError, MissingExtra
 from dra_core.manifests.scalars import plain_value
 from dra_core.model.codec import to_manifest
 from dra_core.model.meta import Key, Object
@@ -26,17 +26,28 @@ def dropped_records(dropped: Iterable[tuple[Object, Dropped]]) -> list[dict[str,
     return [record(obj.key, path=each.path, gate=each.gate) for obj, each in dropped]
 
 
+def refused_records(refused: Iterable[tuple[Object, ApiError]]) -> list[dict[str, Any]]:
+    return [
+        record(obj.key, code=why.code, message=why.message, fields=list(dict.fromkeys(c.field for c in why.causes)))
+        for obj, why in refused
+    ]
+
+
 def write_result(form: str, result: Simulation, **sections: Sequence[Any]) -> None:
     """Writes the sections, then what was refused, blocked and dropped. The notes go to standard error."""
-    refused = [
-        record(obj.key, code=why.code, message=why.message, fields=list(dict.fromkeys(c.field for c in why.causes)))
-        for obj, why in result.refused
-    ]
     blocked = [
         record(obj.key, code=why.code, message=why.message, entry=why.entry, gate=why.gate)
         for obj, why in result.blocked
     ]
-    write(form, {**sections, "refused": refused, "blocked": blocked, "dropped": dropped_records(result.dropped)})
+    write(
+        form,
+        {
+            **sections,
+            "refused": refused_records(result.refused),
+            "blocked": blocked,
+            "dropped": dropped_records(result.dropped),
+        },
+    )
     for note in result.notes:
         tell("note", note)
 

@@ -107,7 +107,7 @@ def _is_fancy(stream: Any) -> bool:
 
 
 class Progress:
-    """A line on standard error that says what is going on, if that is a terminal and the run turns out long."""
+    """A bar on standard error that says what is going on, if that is a terminal and the run turns out long."""
 
     def __init__(self) -> None:
         self._wanted = _is_fancy(sys.stderr)
@@ -125,7 +125,7 @@ class Progress:
 
     def begin(self, what: str, total: int | None = None) -> None:
         self._what, self._done, self._total = what, 0, total
-        if self._display:
+        if self._display or (self._wanted and time.monotonic() >= self._due):
             self._draw()
 
     def step(self) -> None:
@@ -135,22 +135,27 @@ class Progress:
             self._draw()
 
     def __call__(self, what: str, items: Sequence[T]) -> Iterable[T]:
-        self.begin(what, len(items))
+        self.begin(what, len(items) if len(items) > 1 else None)
         for item in items:
             yield item
             self.step()
 
     def _draw(self) -> None:
         try:
+            from rich import progress
             from rich.console import Console
-            from rich.status import Status
-            from rich.text import Text
         except ImportError:  # Output for programs needs no extra, even when a person watches.
             self._wanted = False
             return
-        count = f" {self._done:,}" + (f" of {self._total:,}" if self._total else "") if self._done else ""
-        text = Text(inert(self._what) + count)
         if self._display is None:
-            self._display = Status(text, console=Console(stderr=True), spinner="line")
+            columns = (
+                progress.TextColumn("{task.description}", markup=False),
+                progress.BarColumn(),
+                progress.TextColumn("{task.fields[count]}"),
+            )
+            self._display = progress.Progress(*columns, console=Console(stderr=True), transient=True)
             self._display.start()
-        self._display.update(text)
+        for task in self._display.task_ids:  # A task cannot go back to an unknown total.
+            self._display.remove_task(task)
+        count = f"{self._done:,}" + (f" of {self._total:,}" if self._total else "") if self._done else ""
+        self._display.add_task(inert(self._what), total=self._total, completed=self._done, count=count)

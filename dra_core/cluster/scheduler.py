@@ -109,13 +109,6 @@ def explain(server: Server, settler: Settler, key: Key) -> tuple[Blocked, ...]:
     return (*played, *foresee(obj, index, server.gates)[1])
 
 
-def finish(server: Server, key: Key, phase: str) -> Pod:
-    pod = _pod(server, key)
-    finished = server.replace(key, evolve(pod, status=evolve(pod.status, phase=phase)), pod, "status")
-    assert isinstance(finished, Pod)
-    return finished
-
-
 def _pod(server: Server, key: Key) -> Pod:
     pod = server.get(key)
     assert isinstance(pod, Pod)

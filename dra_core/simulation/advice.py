@@ -2,7 +2,8 @@
 
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from dra_core.core.claims.reserve import consumer_limit
@@ -10,12 +11,14 @@ from dra_core.core.gates.features import FeatureGates, gates_of
 from dra_core.core.gates.history import NEWEST
 from dra_core.core.view import View, find
 from dra_core.core.workloads.spec import pod_maker
-from dra_core.errors import DraWarning
+from dra_core.errors import ApiError, BadRequest, DraWarning, NotFound
 from dra_core.model.claim import ResourceClaim
-from dra_core.model.meta import Object, describe, describe_key
-from dra_core.model.pod import Pod
+from dra_core.model.kinds import RESOURCE_GROUP, group_of
+from dra_core.model.meta import Key, Object, describe, describe_key
+from dra_core.model.pod import Pod, PodSpec
 from dra_core.model.registry import BUILT_IN
 
+DRA = "DynamicResourceAllocation"
 _LAST_WITH_SOURCE = 30
 
 
@@ -28,40 +31,66 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def version_warnings(objects: Iterable[Object], gates: FeatureGates) -> Iterator[str]:
+def warn_of_versions(objects: Iterable[Object], gates: FeatureGates) -> None:
     """One warning for each API version, and each form of a pod's entries, that the release does not take."""
-    minor, release = gates.minor, f"Kubernetes {gates.version}"
-    unserved: dict[tuple[str, str], set[str]] = defaultdict(set)
+    kinds: dict[tuple[str, str], set[str]] = defaultdict(set)
     other_form = None
     for obj in objects:
-        info = BUILT_IN.get(obj.key[0])
-        if info and info.bare and obj.api_version not in (served := info.served(minor)):
-            first = min(version.first for version in info.versions)
-            absent = f"it arrives in 1.{first}" if minor < first else "it has no such kind any more"
-            unserved[obj.api_version, f"use {served[0]}" if served else absent].add(info.kind)
-        maker = pod_maker(obj)
-        entries = (
-            maker.template.spec.resource_claims if maker else obj.spec.resource_claims if isinstance(obj, Pod) else ()
-        )
-        for entry in entries:
-            named = entry.resource_claim_name or entry.resource_claim_template_name
-            if named and entry.nested != (minor <= _LAST_WITH_SOURCE):
-                other_form = other_form or obj
-    for (api_version, remedy), kinds in sorted(unserved.items()):
-        yield f"{release} does not serve {' or '.join(sorted(kinds))} in {api_version}; {remedy}"
+        if remedy := _remedy(obj.key[0], obj.api_version, gates.minor):
+            kinds[obj.api_version, remedy].add(obj.kind)
+        other_form = other_form or _wrong_form(obj, gates)
+    for (api_version, remedy), names in sorted(kinds.items()):
+        warn(f"Kubernetes {gates.version} does not serve {' or '.join(sorted(names))} in {api_version}; {remedy}")
     if other_form:
-        remedy = "put the name under `source`" if minor <= _LAST_WITH_SOURCE else "move the name out of `source`"
-        yield f"{release} does not take resourceClaims as {describe(other_form)} has them; {remedy}"
+        warn(other_form)
 
 
-def missing_classes(objects: Iterable[Object]) -> Iterator[str]:
-    """For the objects of a whole cluster, the DeviceClasses that a claim waits for in vain."""
+def unserved(objects: Iterable[Object], gates: FeatureGates) -> Iterator[tuple[Object, ApiError]]:
+    """The manifests that a real server would turn away unread, though an embedded cluster takes them."""
+    for obj in objects:
+        head = f"Kubernetes {gates.version} does not serve {obj.kind} in {obj.api_version}"
+        if remedy := _remedy(obj.key[0], obj.api_version, gates.minor):
+            yield obj, NotFound(f"{head}; {remedy}")
+        elif group_of(obj.api_version) == RESOURCE_GROUP and not gates.enabled(DRA):
+            yield obj, NotFound(f"{head} while the feature gate {DRA} is off")
+        elif message := _wrong_form(obj, gates):
+            yield obj, BadRequest(message)
+
+
+@lru_cache(maxsize=256)
+def _remedy(kind: str, api_version: str, minor: int) -> str | None:
+    info = BUILT_IN[kind]
+    if not (info.bare or info.group == RESOURCE_GROUP) or kind not in BUILT_IN:
+        return None  # The registry lacks the older versions of the other kinds.
+    if served := info.served(minor):
+        return None if api_version in served else f"use {served[0]}"
+    first = min(version.first for version in info.versions)
+    return f"it arrives in 1.{first}" if minor < first else "it has no such kind any more"
+
+
+def pod_spec_of(obj: Object) -> PodSpec | None:
+    """That of a pod, or of a workload's template."""
+    return obj.spec if isinstance(obj, Pod) else maker.template.spec if (maker := pod_maker(obj)) else None
+
+
+def _wrong_form(obj: Object, gates: FeatureGates) -> str | None:
+    spec = pod_spec_of(obj)
+    nested = gates.minor <= _LAST_WITH_SOURCE
+    for entry in spec.resource_claims if spec else ():
+        if entry.nested != nested and (entry.resource_claim_name or entry.resource_claim_template_name):
+            remedy = "put the name under `source`" if nested else "move the name out of `source`"
+            return f"Kubernetes {gates.version} does not take resourceClaims as {describe(obj)} has them; {remedy}"
+    return None
+
+
+def missing_classes(objects: Iterable[Object], before: Container[Key]) -> Iterator[str]:
+    """The DeviceClasses that are absent, though a new or pending claim names them."""
     wanted: dict[str, Object] = {}
     known = set()
     for obj in objects:
         if obj.key[0] == "DeviceClass":
             known.add(obj.metadata.name)
-        elif isinstance(obj, ResourceClaim) and obj.status.allocation is None:
+        elif isinstance(obj, ResourceClaim) and (obj.status.allocation is None or obj.key not in before):
             wanted |= {each.exactly.device_class_name: obj for each in obj.spec.devices.requests if each.exactly}
     for name in sorted(wanted.keys() - known):
         yield f"found no DeviceClass {name}, without which {describe(wanted[name])} cannot be allocated"

@@ -17,7 +17,11 @@ _MOST_NAMED = 3
 def changes(result: Simulation) -> Iterator[tuple[Key, str]]:
     for key, old in result.before.items():
         new = result.objects.get(key)
-        if new is not old and (differences := list(_differences(old, new))):
+        if new is None and key in result.removed:
+            yield key, "deleted, since its workload is scaled down or has a new template"
+        elif new and new.metadata.uid != old.metadata.uid:
+            yield key, "replaced"
+        elif new is not old and (differences := list(_differences(old, new))):
             yield key, "; ".join(differences)
 
 

@@ -1,16 +1,22 @@
-"""The pods that a workload stands for."""
+"""The pods that a workload has once it is up: the controllers' own pods and counts, without their waits."""
 
-from collections.abc import Container, Iterable, Iterator
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count, islice
+from typing import Any
 
-from dra_core.core.admission.fields import invalid
-from dra_core.core.claims.names import candidate_names
-from dra_core.core.workloads.spec import SPEC_PATHS, PodMaker, pod_maker
-from dra_core.errors import DraError, Invalid
-from dra_core.model.frozen import freeze
-from dra_core.model.meta import Key, Object, ObjectMeta, OwnerReference, describe, describe_key
-from dra_core.model.pod import Pod, PodSpec
-from dra_core.model.struct import evolve
+from dra_core.core.gates.features import FeatureGates
+from dra_core.core.view import View
+from dra_core.core.workloads import job
+from dra_core.core.workloads.census import ordinal, worth
+from dra_core.core.workloads.defaults import defaulted
+from dra_core.core.workloads.deployment import HASH_LABEL
+from dra_core.core.workloads.parts import free_names, mapping, number, pod_from, template_hash
+from dra_core.core.workloads.spec import PodMaker, pod_maker
+from dra_core.core.workloads.stateful_set import stateful_pod
+from dra_core.errors import DraError
+from dra_core.model.meta import Key, Object, describe, describe_key
+from dra_core.model.pod import Pod
 
 MAX_PODS = 500_000
 """How many pods all the workloads of one run may stand for."""
@@ -19,91 +25,104 @@ _STAND_FOR_ONE = {
     "DaemonSet": "stands for one pod here; a cluster runs one on each node",
     "CronJob": "stands for one pod here; a cluster runs a Job each time that it is due",
 }
-_JOBS = ("Job", "CronJob")
 
 
 def check_size(objects: Iterable[Object]) -> None:
     """Refuses, before any work is done, workloads that stand for too many pods."""
-    counts = [(max(_count(obj, maker), 0), obj) for obj in objects if (maker := pod_maker(obj))]
-    if (total := sum(count for count, _ in counts)) > MAX_PODS:
-        count, largest = max(counts, key=lambda each: each[0])
+    counts = [(_count(obj, maker), obj) for obj in objects if (maker := pod_maker(obj))]
+    if (total := sum(size for size, _ in counts)) > MAX_PODS:
+        size, largest = max(counts, key=lambda each: each[0])
         field = "spec.parallelism" if largest.kind == "Job" else "spec.replicas"
         raise DraError(
-            f"{describe(largest)}: {field}: with these {count:,}, the workloads stand for {total:,} pods; "
+            f"{describe(largest)}: {field}: with these {size:,}, the workloads stand for {total:,} pods; "
             f"the limit is {MAX_PODS:,}"
         )
 
 
-def check_workload(obj: Object) -> None:
-    """Raises `Invalid` for a count that the server refuses. The template is checked in the pods that it gives."""
-    if maker := pod_maker(obj):
-        path, fields = (
-            ".".join(SPEC_PATHS[obj.kind]),
-            ("parallelism", "completions") if obj.kind in _JOBS else ("replicas",),
-        )
-        counts = {f"{path}.{field}": getattr(maker, field) or 0 for field in fields}
-        if causes := [
-            invalid(at, count, "must be greater than or equal to 0") for at, count in counts.items() if count < 0
-        ]:
-            raise Invalid.of(obj.kind, obj.metadata.name, causes)
+def pods_by_workload(dump: Iterable[Object]) -> dict[Key, list[Pod]]:
+    """The active pods under their controller's key, and under their Deployment's, which the dump need not have."""
+    found: dict[Key, list[Pod]] = defaultdict(list)
+    for pod in dump:
+        if isinstance(pod, Pod) and not pod.ending and (owner := pod.metadata.controller):
+            found[owner.kind, pod.key[1], owner.name].append(pod)
+            if owner.kind == "ReplicaSet" and (digest := pod.metadata.labels.get(HASH_LABEL)):
+                found["Deployment", pod.key[1], owner.name.removesuffix(f"-{digest}")].append(pod)
+    return found
 
 
-def remark(workload: Object) -> str | None:
-    """What a reader would not expect of the workload's pods."""
-    maker = pod_maker(workload)
-    if maker is None:
-        return None
-    if not _count(workload, maker):
-        return f"{describe_key(workload.key)} {'is suspended, so it ' if maker.suspend else ''}has no pods"
-    return f"{describe_key(workload.key)} {_STAND_FOR_ONE[workload.kind]}" if workload.kind in _STAND_FOR_ONE else None
+class Expansion:
+    """What it takes to bring a stored workload to its size.
+
+    Args:
+        old: The workload of that name in the dump, if any.
+        pods: Its active pods there, or None if the dump leaves pods out.
+
+    Attributes:
+        surplus: The pods to delete.
+        remark: What a reader would not expect, if anything.
+    """
+
+    def __init__(self, workload: Object, spec: PodMaker, old: Object | None, pods: list[Pod] | None) -> None:
+        self._workload, self._spec, name = workload, spec, describe_key(workload.key)
+        same = old is None or _same_template(workload, old)
+        size = _count(workload, spec, number(old, "status", "succeeded") if old and same else 0)
+        if workload.kind == "DaemonSet" and pods:
+            size = len(pods)
+        self._unseen = 0
+        if pods is None and old:
+            self._unseen = number(old, "status", "active" if old.kind == "Job" else "replicas")
+        first, ranked = spec.ordinals.start, sorted(pods or (), key=worth, reverse=True)
+        fitting = (pod for pod in ranked if workload.kind != "StatefulSet" or first <= ordinal(pod) < first + size)
+        self._kept = {pod.key: ordinal(pod) for pod in islice(fitting, size if same else 0)}
+        self.surplus = [pod for pod in ranked if pod.key not in self._kept]
+        self._lacking = max(size - len(self._kept) - self._unseen, 0)
+        self.remark = None
+        if self._unseen:
+            self.remark = f"{name} is taken to keep the {self._unseen:,} pods of its status, which the dump lacks"
+        elif pods and not same:
+            self.remark = f"{name} has a new template, so all its pods are replaced; a rollout's surge is not counted"
+        elif pods:
+            self.remark = f"{name} keeps {len(self._kept):,} of its {len(pods):,} pods, and gets {self._lacking:,} more"
+        elif not size:
+            self.remark = f"{name} {'is suspended, so it ' if spec.suspend else ''}has no pods"
+        elif workload.kind in _STAND_FOR_ONE:
+            self.remark = f"{name} {_STAND_FOR_ONE[workload.kind]}"
+
+    def pods(self, view: View, gates: FeatureGates) -> list[Pod]:
+        """The pods to create, once the surplus is gone."""
+        obj, spec, held = self._workload, self._spec, set(self._kept.values())
+        prefix, seed = f"{obj.metadata.name}-", describe_key(obj.key)
+        free = islice((n for n in count(spec.ordinals.start) if n not in held), self._unseen, None)
+        if obj.kind == "StatefulSet":
+            revision = prefix[-53:] + template_hash(mapping(obj, "spec", "template"), 0)
+            return [stateful_pod(obj, spec, gates.minor, n, revision) for n in islice(free, self._lacking)]
+        if obj.kind == "Job":
+            spec = pod_maker(defaulted(obj, gates, creating=True)) or spec
+            made = job.job_pods(obj, spec, view, gates.minor, free, seed)
+        else:
+            made = (pod_from(spec.template, obj, name, prefix) for name in free_names(obj, prefix, view, seed))
+        return sorted(islice(made, self._lacking), key=lambda pod: pod.metadata.name)
 
 
-def pods_of(workload: Object, taken: Container[Key]) -> list[Pod]:
-    """The pods of a stored workload. A name that Kubernetes would draw at random is none of `taken`."""
-    maker = pod_maker(workload)
-    if maker is None:
-        return []
-    meta, count = workload.metadata, _count(workload, maker)
-    owner = OwnerReference(workload.api_version, workload.kind, meta.name, meta.uid, True, True)
-    given, spec = maker.template.metadata, _with_volumes(maker)
-    shared = ObjectMeta(
-        namespace=meta.namespace,
-        labels=given.labels,
-        annotations=given.annotations,
-        finalizers=given.finalizers,
-        owner_references=(owner,),
-    )
-    if workload.kind == "StatefulSet":
-        names = [f"{meta.name}-{maker.ordinals.start + ordinal}" for ordinal in range(count)]
-    else:
-        names = sorted(islice(_free_names(workload, taken), count))
-    return [Pod("v1", evolve(shared, name=name), spec) for name in names]
-
-
-def _count(workload: Object, maker: PodMaker) -> int:
+def _count(workload: Object, spec: PodMaker, succeeded: int = 0) -> int:
     if workload.kind in _STAND_FOR_ONE:
         return 1
-    if workload.kind != "Job":
-        return maker.replicas
-    if maker.suspend:
-        return 0
-    return maker.parallelism if maker.completions is None else min(maker.parallelism, maker.completions)
+    return job.wanted(spec, succeeded) if workload.kind == "Job" else max(spec.replicas, 0)
 
 
-def _free_names(workload: Object, taken: Container[Key]) -> Iterator[str]:
-    given = set()
-    for name in candidate_names(f"{workload.metadata.name}-", describe_key(workload.key)):
-        if name not in given and ("Pod", workload.key[1], name) not in taken:
-            given.add(name)
-            yield name
+def _same_template(new: Object, old: Object) -> bool:
+    """A stored template has the server's defaults too, so it may have more, though not where placement looks."""
+    first, second = (maker.template.spec for each in (new, old) if (maker := pod_maker(each)))
+    needs = (
+        (x.resource_claims, x.node_selector, x.affinity, x.tolerations, [c.resources for c in x.containers])
+        for x in (first, second)
+    )
+    return next(needs) == next(needs) and _within(*(mapping(each, "spec", "template") for each in (new, old)))
 
 
-def _with_volumes(maker: PodMaker) -> PodSpec:
-    """A StatefulSet's containers may mount volumes that only its `volumeClaimTemplates` define."""
-    spec, names = maker.template.spec, [each.metadata.name for each in maker.volume_claim_templates]
-    volumes = spec.extra.get("volumes") or ()
-    if not names or not isinstance(volumes, tuple):
-        return spec
-    kept = [volume for volume in volumes if not isinstance(volume, dict) or volume.get("name") not in names]
-    added = [{"name": name, "persistentVolumeClaim": {"claimName": name}} for name in names]
-    return evolve(spec, extra=freeze({**spec.extra, "volumes": added + kept}))
+def _within(given: Any, stored: Any) -> bool:
+    if isinstance(given, dict) and isinstance(stored, dict):  # Amounts are compared above, by value.
+        return all(name == "resources" or _within(value, stored.get(name)) for name, value in given.items())
+    if isinstance(given, tuple) and isinstance(stored, tuple):
+        return len(given) == len(stored) and all(map(_within, given, stored))
+    return bool(given == stored or (stored is None and not given))

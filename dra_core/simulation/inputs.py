@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, Self
 
@@ -15,6 +15,9 @@ from dra_core.simulation.advice import warn
 
 _FIXED_TIME = datetime(2026, 1, 1, tzinfo=UTC).timestamp()
 
+Progress = Callable[[str, Sequence[Any]], Iterable[Any]]
+"""Takes the name of a step and its items, and passes the items on."""
+
 
 class Inputs(NamedTuple):
     """Both lists are sorted, so that the order of files and documents cannot matter.
@@ -24,6 +27,7 @@ class Inputs(NamedTuple):
         new: Objects to create.
         live: Whether `existing` comes from a cluster, and so lacks nothing.
         now: The time at which to decide.
+        namespaces: Those to show, or None for all. The others still hold their devices and nodes.
     """
 
     gates: FeatureGates
@@ -31,6 +35,7 @@ class Inputs(NamedTuple):
     new: list[Object]
     live: bool
     now: float
+    namespaces: frozenset[str] | None = None
 
     @classmethod
     def of(cls, objects: Iterable[Object], gates: FeatureGates, live: Sequence[Object] | None = None) -> Self:
@@ -54,7 +59,7 @@ class Inputs(NamedTuple):
 
 def is_existing(obj: Object) -> bool:
     """Whether it has a UID or a status. The zeros and empty maps that `--dry-run=client` prints are no status."""
-    if obj.metadata.uid:
+    if obj.metadata.uid or (obj.kind == "ResourceSlice" and obj.metadata.owner_references):  # A driver wrote it.
         return True
     status = getattr(obj, "status", None)
     return _says_something(obj.extra.get("status") if status is None else unstructure(status))

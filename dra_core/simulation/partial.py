@@ -27,6 +27,7 @@ LeftOut = Callable[[str, str], bool]
 """Whether the dump leaves out a kind in a namespace."""
 
 NOTES = {
+    "Node": "The input has no Node, so those that its slices name are taken to exist, with no labels, taints or limits",
     "Pod": "The dump has no pods beside some claims or groups, so those that own or hold them are taken to be running",
     "PodGroup": "The dump has no PodGroups beside the claims or bound pods that name them, so they are taken to exist",
     "ResourceClaim": "The dump has no claims beside some pods, so those that the pods have got are taken to exist",

@@ -1,186 +1,198 @@
-"""Playing the input on an embedded cluster, and keeping what came of it. `plan` and `quota` show the result."""
+"""Playing the input on an embedded cluster, and keeping what came of it. `plan`, `quota` and `devices` show that."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator
+
+from attrs import evolve
 
 from dra_core.cluster.cluster import Cluster
 from dra_core.core.claims.extended import extended_resource_claim
-from dra_core.core.gates.drop import Dropped, drop_disabled_fields
 from dra_core.core.plan import Blocked
 from dra_core.core.workloads.spec import SPEC_PATHS
-from dra_core.errors import ApiError
-from dra_core.model.frozen import FrozenDict
-from dra_core.model.meta import Key, Object, describe_key, with_metadata
+from dra_core.model.meta import Key, Object
 from dra_core.model.pod import Pod
 from dra_core.model.quota import ResourceQuota
-from dra_core.model.registry import BUILT_IN
-from dra_core.simulation import advice, expansion, partial
+from dra_core.simulation import advice, expansion, partial, placing, reported
 from dra_core.simulation.advice import counted, warn
-from dra_core.simulation.inputs import Inputs
+from dra_core.simulation.applying import Applier
+from dra_core.simulation.inputs import Inputs, Progress
 from dra_core.simulation.usage import Tally
 
-_NODE = "invented-node"
-
-_FIRST = ("Namespace", "DeviceClass", "ResourceQuota")
-_THEN = ("ResourceSlice", "ResourceClaimTemplate", "ResourceClaim", "Workload", "PodGroup", "PodTemplate", "Pod")
-_RANKS = {kind: rank for rank, kind in enumerate((*_FIRST, *_THEN, *SPEC_PATHS))}
 _CAN_WAIT = ("Pod", "PodGroup", "ResourceClaim")
-
-
-Progress = Callable[[str, Sequence[Any]], Iterable[Any]]
-"""Takes the name of a step and its items, and passes the items on."""
+_FITS_HERE = " (it fits here, so the cause has passed or is not modelled)"
 
 
 class Simulation:
     """The input, settled.
 
+    Args:
+        schedule: Also play the scheduler.
+        strict: Check workloads in full, and take a dropped field for a failure.
+
     Attributes:
-        objects: Everything that exists in the end, by key and in that order. Stand-ins are not among them.
-        before: The objects of the dump or the cluster, as they were.
+        objects: What exists in the end, by key and in that order, less stand-ins and namespaces that are not shown.
+        before: The same of the dump or the cluster, as it was.
         claims_to_come: The pods for whose extended resources the scheduler has yet to make a claim.
+        removed: The pods of the dump that a manifest replaced or left no room for.
         notes: What the reader should know to understand the result.
     """
 
-    def __init__(self, inputs: Inputs, progress: Progress = lambda _, items: items, *, schedule: bool = False) -> None:
+    def __init__(
+        self,
+        inputs: Inputs,
+        progress: Progress = lambda _, items: items,
+        *,
+        schedule: bool = False,
+        strict: bool = False,
+    ) -> None:
         expansion.check_size(inputs.new)
-        for message in advice.version_warnings((*inputs.existing, *inputs.new), inputs.gates):
-            warn(message)
-        self.gates, self.live, self._progress = inputs.gates, inputs.live, progress
+        given = [*inputs.existing, *inputs.new]
+        advice.warn_of_versions(given, inputs.gates)
+        self.gates, self.live, self._inputs, self._progress = inputs.gates, inputs.live, inputs, progress
         self.cluster = Cluster(gates=inputs.gates, clock=lambda: inputs.now)
-        self.refused: list[tuple[Object, ApiError]] = []
-        self.blocked: list[tuple[Object, Blocked]] = []
-        self.dropped: list[tuple[Object, Dropped]] = []
-        self.notes: list[str] = []
-        self._taken = {obj.key for obj in (*inputs.existing, *inputs.new)}
-        self._applied: set[Key] = set()
+        self._kinds, self._strict = {obj.key[0] for obj in given}, strict
+        self.has_slices = "ResourceSlice" in self._kinds
 
         left_out = partial.left_out_of(inputs)
-        stand_ins = partial.stand_ins(inputs, left_out)
+        stand_ins = partial.stand_ins(inputs, left_out) + placing.stand_in_nodes(given)
         self._hidden = {obj.key for obj in stand_ins}
-        self.cluster.load(progress("Loading:", [*inputs.existing, *stand_ins]))
+        for step in progress("Loading", [[*inputs.existing, *stand_ins]]):
+            self.cluster.load(step)
         self.before = self._visible()
-        unseen = partial.unseen_usage(Tally(self.cluster.dump(), self.cluster), left_out)
-
-        self._play(inputs.new)
-        unplaced = self._schedule() if schedule else {}
-        self.objects = self._visible()
-        self._explain(unplaced)
-        self.claims_to_come = set() if schedule else self._with_extended_resources()
-        for key, usage in unseen.items():
-            quota, before = self.objects.get(key), self.before[key]
-            if isinstance(quota, ResourceQuota) and isinstance(before, ResourceQuota):
-                self.objects[key], over = partial.with_unseen(quota, before, usage)
-                self.blocked += ((quota, reason) for reason in over)
-        self._add_notes(inputs, has_unseen=any(any(usage.values()) for usage in unseen.values()))
-
-    def _visible(self) -> dict[Key, Object]:
-        return {key: obj for obj in self.cluster.dump() if (key := obj.key) not in self._hidden}
-
-    def _play(self, new: list[Object]) -> None:
-        """A quota limits nothing until it is counted, so what admission rests on is settled before the rest."""
-        ranked = sorted((obj for obj in new if obj.key[0] in _RANKS), key=lambda obj: _RANKS[obj.key[0]])
-        for obj in ranked:
-            if obj.kind in _FIRST:
-                self._apply(obj)
-        self._settle()
-        rest = [obj for obj in ranked if obj.kind not in _FIRST]
-        stored = [self._apply(obj) for obj in self._progress("Creating objects:", rest)]
-        for workload in stored:
-            if workload is not None and workload.kind in SPEC_PATHS:
-                self._expand(workload)
-        self.cluster.load(obj for obj in new if obj.key[0] not in _RANKS and obj.key[2] and obj.key not in self.before)
-        self._settle()
-
-    def _apply(self, obj: Object) -> Object | None:
-        """Creates an object. A setting that exists is updated instead, as `kubectl apply` would."""
-        old = self.before.get(obj.key) if BUILT_IN[obj.key[0]].typed and obj.kind != "Pod" else None
-        if obj.key in self._applied:
-            old = None
-        self._applied.add(obj.key)
-        dropped = drop_disabled_fields(obj, self.gates, old).dropped
-        try:
-            expansion.check_workload(obj)
-            stored: Object = self.cluster.update(self._over(obj)) if old else self.cluster.create(obj)
-        except ApiError as error:
-            self.refused.append((obj, error))
-            self.dropped += ((obj, each) for each in dropped)
-            return None
-        self.dropped += ((stored, each) for each in dropped)
-        return stored
-
-    def _over(self, obj: Object) -> Object:
-        kind, namespace, name = obj.key
-        old, given = self.cluster.get(kind, name, namespace).metadata, obj.metadata
-        return with_metadata(
-            obj,
-            labels=FrozenDict({**old.labels, **given.labels}),
-            annotations=FrozenDict({**old.annotations, **given.annotations}),
-            finalizers=given.finalizers or old.finalizers,
-            owner_references=given.owner_references or old.owner_references,
-            resource_version="",
+        unseen = (
+            partial.unseen_usage(Tally(self.cluster.dump(), self.cluster), left_out)
+            if "ResourceQuota" in self._kinds
+            else {}
         )
 
-    def _expand(self, workload: Object) -> None:
-        if remark := expansion.remark(workload):
-            self.notes.append(remark)
-        pods = expansion.pods_of(workload, self._taken)
-        for pod in self._progress(f"Creating the pods of {describe_key(workload.key)}:", pods):
-            self._taken.add(pod.key)
-            try:
-                self.cluster.create(pod)
-            except ApiError as error:
-                self.refused.append((pod, error))
+        applier = Applier(self.cluster, self.before, left_out, strict=strict)
+        applier.apply(inputs.new, progress)
+        unserved = list(advice.unserved(inputs.new, self.gates))
+        self.refused = unserved + applier.refused
+        self.dropped, self.notes, self.removed = applier.dropped, applier.notes, applier.removed
+        self._reasons: dict[Key, list[Blocked]] = defaultdict(list)
+        self._read_reports()
+        self._has_pending = bool(self._pending())
+        with placing.warnings_summed_up():
+            unplaced = self._schedule() if schedule else {}
+        self.objects = self._visible()
+        self._explain(unplaced)
+        pending = self._pending()
+        self.claims_to_come = set() if schedule else {pod.key for pod in pending if self._lacks_extended_claim(pod)}
+        for key, usage in unseen.items():
+            quota, before = self.objects.get(key), self.before.get(key)
+            if isinstance(quota, ResourceQuota) and isinstance(before, ResourceQuota):
+                self.objects[key], self._reasons[key] = partial.with_unseen(quota, before, usage)
+        self.blocked = [
+            (self.objects[key], why)
+            for key in sorted(self._reasons.keys() & self.objects)
+            for why in self._reasons[key]
+        ]
+        self.notes += self._gaps(has_unseen=any(any(usage.values()) for usage in unseen.values()))
+        self.notes += ["The plan shows what is not served as though it were"] if unserved else []
+        self.notes += self._advice(pending)
+        self.notes += advice.passed_over([x for x in applier.passed_over if x.kind != "Node" or not self.has_slices])
+        if self.live or (schedule and not self.has_slices and "DeviceClass" in self._kinds):
+            for message in advice.missing_classes(self.objects.values(), self.before):
+                warn(message)
 
-    def _settle(self) -> None:
-        for cluster in self._progress("Settling", [self.cluster]):
-            cluster.settle()
+    @property
+    def dra_is_off(self) -> bool:
+        """Whether pods lose their claims, and so would run without their devices."""
+        return any(each.gate == advice.DRA for _, each in self.dropped)
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.refused or self.blocked or self.dra_is_off or (self._strict and self.dropped))
+
+    def _shows(self, key: Key) -> bool:
+        shown = self._inputs.namespaces
+        return key not in self._hidden and (shown is None or not key[1] or key[1] in shown)
+
+    def _visible(self) -> dict[Key, Object]:
+        return {key: obj for obj in self.cluster.dump() if self._shows(key := obj.key)}
 
     def _pending(self) -> list[Pod]:
         return [
-            pod for pod in self.cluster.list(Pod) if not (pod.spec.node_name or pod.ending or pod.key in self._hidden)
+            pod for pod in self.cluster.list(Pod) if not (pod.spec.node_name or pod.ending) and self._shows(pod.key)
         ]
 
-    def _with_extended_resources(self) -> set[Key]:
-        view = self.cluster.view
-        unclaimed = (pod for pod in self._pending() if pod.status.extended_resource_claim_status is None)
-        return {pod.key for pod in unclaimed if extended_resource_claim(pod, view, self.gates)}
+    def _lacks_extended_claim(self, pod: Pod) -> bool:
+        unclaimed = pod.status.extended_resource_claim_status is None
+        return unclaimed and bool(extended_resource_claim(pod, self.cluster.view, self.gates))
+
+    def _read_reports(self) -> None:
+        """What the dump says of an object holds until a manifest replaces it, or its Deployment."""
+        replaced = {obj.key for obj in self._inputs.new}
+        for key, why in reported.failures(self.before):
+            owner = self.before[key].metadata.controller
+            if key not in replaced and not (key[0] != "Pod" and owner and (owner.kind, key[1], owner.name) in replaced):
+                self._reasons[key].append(why)
+        for pod in self._pending():
+            if pod.key in self.before and pod.key not in replaced and (said := reported.unschedulable(pod)):
+                self._reasons[pod.key].append(said)
 
     def _schedule(self) -> dict[Key, tuple[Blocked, ...]]:
         """Binds every pod that can be bound, and returns the reasons of the others."""
-        unplaced = {}
-        for pod in self._progress("Scheduling pods:", self._pending()):
-            try:
-                unplaced[pod.key] = self.cluster.schedule(pod.metadata.name, _NODE, pod.key[1]).blocked
-            except ApiError as error:
-                unplaced[pod.key] = (Blocked("WriteRefused", f"cannot be scheduled: {error.message}"),)
-        self._settle()
+        unplaced, invent, helped = {}, not self.has_slices, 0
+        pods = [pod for pod in self._pending() if not (invent and pod.key in self._reasons)]
+        for pod in self._progress("Scheduling pods", sorted(pods, key=placing.queue_order)):
+            unplaced[pod.key] = placing.place(self.cluster, pod, invent=invent)
+            if not unplaced[pod.key] and (said := self._reasons.pop(pod.key, None)):
+                if self._inputs.new:
+                    helped += 1
+                else:
+                    self._reasons[pod.key] = [evolve(why, message=why.message + _FITS_HERE) for why in said]
+        self.cluster.settle()
+        if helped:
+            self.notes.append(f"{counted(helped, 'pod')} with PodScheduled=False in the dump would fit here")
+        if invent and pods:
+            self.notes.append(
+                "The input has no ResourceSlice, so devices are invented: they never run out, and match any selector"
+            )
         return unplaced
 
     def _explain(self, unplaced: dict[Key, tuple[Blocked, ...]]) -> None:
-        for key in self._progress("Looking for what waits:", [key for key in self.objects if key[0] in _CAN_WAIT]):
-            for reason in self.cluster.explain(key[0], key[2], key[1]) or unplaced.get(key, ()):
-                if reason.awaits not in self._hidden:
-                    self.blocked.append((self.objects[key], reason))
+        """A pod that runs waits for nothing, whatever has become of its claims."""
+        asked = [
+            key
+            for key, obj in self.objects.items()
+            if key[0] in _CAN_WAIT
+            and not (isinstance(obj, Pod) and obj.spec.node_name and obj.status.phase == "Running")
+        ]
+        cluster = self.cluster if self.has_slices or "Node" not in self._kinds else placing.without_nodes(self.cluster)
+        for key in self._progress("Looking for what waits", asked):
+            found = unplaced.get(key) or cluster.explain(key[0], key[2], key[1])
+            if found := tuple(why for why in found if why.awaits not in self._hidden):
+                codes = {why.code for why in found}
+                self._reasons[key] = [*found, *(why for why in self._reasons[key] if why.code not in codes)]
 
-    def _add_notes(self, inputs: Inputs, *, has_unseen: bool) -> None:
-        notes = self.notes
-        notes += (partial.NOTES[kind] for kind in sorted({key[0] for key in self._hidden}))
-        if has_unseen and not self.live:
-            notes.append("A quota keeps the usage that it reports for kinds which the dump lacks")
+    def _gaps(self, *, has_unseen: bool) -> Iterator[str]:
+        """Notes on what the input leaves out."""
+        kinds = {key[0] for key in self._hidden if key[0] != "Node" or self._has_pending}
+        yield from (partial.NOTES[kind] for kind in sorted(kinds))
+        if self.live:
+            return
+        if has_unseen:
+            yield "A quota keeps the usage that it reports for kinds which the dump lacks"
         present = {key[0] for key in self.objects}
         awaited = {why.awaits[0] for obj, why in self.blocked if why.awaits and obj.key in self.before}
-        if not self.live and (lacking := sorted(awaited - present)):
-            notes.append(f"The dump has no {' or '.join(lacking)} at all; what seems missing may only be left out")
-        if not self.live and "Pod" not in present and any(key[0] in SPEC_PATHS for key in self.before):
-            notes.append("A workload with a UID or a status is taken to have its pods already, and gets no new ones")
+        if lacking := sorted(awaited - present):
+            yield f"The dump has no {' or '.join(lacking)} at all; what seems missing may only be left out"
+        if self.has_slices and any(key[0] == "ResourceClaim" for key in self._hidden):
+            yield "The devices of those claims count as free"
+        if "Pod" not in present and any(key[0] in SPEC_PATHS for key in self.before):
+            yield "A workload with a UID or a status is taken to have its pods already, and gets no new ones"
+
+    def _advice(self, pending: list[Pod]) -> Iterator[str]:
+        new = self._inputs.new
         if self.claims_to_come:
             pods = counted(len(self.claims_to_come), "pod")
-            notes.append(f"The scheduler will make a claim for the extended resources of {pods}: see --schedule")
-        notes += advice.crowded_claims(self._pending(), self.cluster.view, self.gates)
-        notes += advice.passed_over([obj for obj in inputs.new if obj.key[0] not in _RANKS])
+            yield f"The scheduler will make a claim for the extended resources of {pods}: see --schedule"
+        yield from advice.crowded_claims(pending, self.cluster.view, self.gates)
         gates = {each.gate for _, each in self.dropped} | {why.gate for _, why in self.blocked}
-        if any(obj.key[0] in ("PodGroup", "Workload") for obj in inputs.new):
+        if any(obj.key[0] in ("PodGroup", "Workload") for obj in new):
             gates.add("GenericWorkload")
-        notes += advice.gate_notes(filter(None, gates), self.gates)
-        for message in advice.missing_classes(self.objects.values()) if self.live else ():
-            warn(message)
+        if any(advice.DRA in error.message for _, error in self.refused):
+            gates.add(advice.DRA)
+        yield from advice.gate_notes(filter(None, gates), self.gates)

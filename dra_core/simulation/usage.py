@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from dra_core.cluster.cluster import Cluster
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.quota.names import COUNT_NAMES, DEVICES_SUFFIX, IMPLICIT_PREFIX, is_counted
-from dra_core.core.quota.recount import counted_kinds
+from dra_core.core.quota.recount import kinds_to_count
 from dra_core.core.quota.scopes import in_scope
 from dra_core.core.quota.usage import defaulted, quota_usage
 from dra_core.core.view import View
@@ -15,6 +15,8 @@ from dra_core.errors import near_miss
 from dra_core.model.meta import Key, Object, describe_key
 from dra_core.model.quantity import Quantity
 from dra_core.model.quota import ResourceQuota
+
+_TYPED = tuple(cls.__name__ for cls in COUNT_NAMES)
 
 User = tuple[str, str]
 """The kind and name of a workload, or of an object that belongs to none."""
@@ -43,16 +45,16 @@ class Tally:
     def __init__(self, objects: Iterable[Object], cluster: Cluster) -> None:
         self.view, self.gates, self._now = cluster.view, cluster.gates, cluster.now()
         self._objects = {obj.key: obj for obj in objects}
-        self._members: dict[tuple[str, type], list[Any]] = defaultdict(list)
-        for (_, namespace, _), obj in self._objects.items():
-            self._members[namespace, type(obj)].append(obj)
-        self.namespaces = sorted({namespace for namespace, cls in self._members if cls in COUNT_NAMES})
-        self.quotas: list[ResourceQuota] = [q for each in self.namespaces for q in self._members[each, ResourceQuota]]
+        self._members: dict[tuple[str, str], list[Any]] = defaultdict(list)
+        for (kind, namespace, _), obj in self._objects.items():
+            self._members[namespace, kind].append(obj)
+        self.namespaces = sorted({namespace for namespace, kind in self._members if kind in _TYPED})
+        self.quotas: list[ResourceQuota] = [q for each in self.namespaces for q in self._members[each, "ResourceQuota"]]
         self._lines: dict[object, dict[str, Line]] = {}
         self._tops: dict[Key, Key] = {}
 
     def statements(self, namespace: str) -> Iterator[Statement]:
-        for quota in (quotas := self._members[namespace, ResourceQuota]):
+        for quota in (quotas := self._members[namespace, "ResourceQuota"]):
             users, status = self.lines(namespace, quota), quota.status
             lines = [
                 Line(x, status.used.get(x), status.hard[x], users[x].users if x in users else []) for x in status.hard
@@ -64,11 +66,11 @@ class Tally:
 
     def lines(self, namespace: str, quota: ResourceQuota | None = None) -> dict[str, Line]:
         """By name, what the objects in a quota's scope use, or all those of the namespace."""
-        kinds = counted_kinds(quota, self.view, self.gates) if quota else COUNT_NAMES
+        kinds = kinds_to_count(quota, self.view, self.gates) if quota else _TYPED
         key = (namespace, *kinds, quota and (quota.spec.scopes, quota.spec.scope_selector))
         if key not in self._lines:
             totals: dict[str, dict[User, Quantity]] = defaultdict(lambda: defaultdict(Quantity))
-            for obj in (defaulted(obj, self.gates) for cls in kinds for obj in self._members[namespace, cls]):
+            for obj in (defaulted(obj, self.gates) for kind in kinds for obj in self._members[namespace, kind]):
                 if not quota or in_scope(obj, quota.spec, self.gates):
                     for name, amount in quota_usage(obj, self.view, self.gates, self._now).items():
                         if amount:
@@ -94,8 +96,8 @@ def idle_limits(quotas: Iterable[ResourceQuota], view: View, gates: FeatureGates
     """A warning for each name in a quota that the server accepts and never counts."""
     for quota in quotas:
         for name in quota.spec.hard:
-            if is_counted(name, view, gates) or name.startswith("count/") or ".storageclass.storage." in name:
-                continue  # A real cluster counts objects and storage of more kinds than this library does.
+            if is_counted(name, view, gates) or name.startswith("count/"):
+                continue  # A real cluster may know the kind.
             meant = _probably_meant(name, gates.minor)
             yield f"{describe_key(quota.key)}: {name} limits nothing" + (f"; did you mean {meant}?" if meant else "")
 

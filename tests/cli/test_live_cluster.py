@@ -43,6 +43,41 @@ def test_it_says_whether_files_would_fit_and_writes_nothing(live, control_plane)
     assert stored() == before
 
 
+def test_it_reads_the_servers_gates_devices_and_workloads(start_control_plane):
+    plane = start_control_plane(gates={"DRAExtendedResource": True})
+    pool = {"name": "p", "generation": 1, "resourceSliceCount": 1}
+    devices = {"driver": "d.example.com", "allNodes": True, "pool": pool, "devices": [{"name": "g"}]}
+    held = {
+        "allocation": {
+            "devices": {"results": [{"request": "gpu", "driver": "d.example.com", "pool": "p", "device": "g"}]}
+        }
+    }
+    api, labels = "/apis/resource.k8s.io/v1", {"matchLabels": {"a": "b"}}
+    web = workload("Deployment", pod_spec(), selector=labels)
+    web["spec"]["template"]["metadata"] = {"labels": labels["matchLabels"]}
+    failure = {"conditions": [{"type": "ReplicaFailure", "status": "True", "message": "no quota"}]}
+    for method, path, body in (
+        (
+            "POST",
+            f"{api}/resourceslices",
+            manifest("ResourceSlice", "s", devices) | {"apiVersion": "resource.k8s.io/v1"},
+        ),
+        ("POST", f"{api}/deviceclasses", manifest("DeviceClass", "gpu", {})),
+        ("POST", f"{api}/namespaces/kube-public/resourceclaims", manifest("ResourceClaim", "other", ONE_GPU)),
+        ("PATCH", f"{api}/namespaces/kube-public/resourceclaims/other/status", {"status": held}),
+        ("POST", "/apis/apps/v1/namespaces/default/deployments", web),
+        ("PATCH", "/apis/apps/v1/namespaces/default/deployments/w/status", {"status": failure}),
+    ):
+        form = "application/merge-patch+json" if method == "PATCH" else "application/json"
+        status, reply = plane.request(method, path, body, form)
+        assert status < 300, reply
+    options = ["--cluster", "--kubeconfig", plane.kubeconfig, "-n", "default"]
+    ran = run("plan", *options, "--schedule", TEMPLATE, manifest("Pod", "p", pod_spec(GENERATED)))
+    for expected in ("with DRAExtendedResource=true", "[ReplicaFailure] no quota", "kube-public/other", "2 waiting"):
+        assert expected in ran.words
+    assert "g held kube-public/other" in run("devices", *options).words
+
+
 def test_a_context_that_does_not_exist_is_unusable(live):
     ran = run("plan", *live, "--context", "elsewhere")
     assert (ran.status, ran.out) == (2, "") and "elsewhere" in ran.err

@@ -124,11 +124,12 @@ def test_an_exact_repeat_counts_once_and_a_different_one_is_refused():
     assert [each["code"] for each in ran.json["refused"]] == [409]
 
 
-def test_a_version_that_is_not_served_gets_its_plan_and_a_warning():
+def test_a_version_that_is_not_served_is_refused_and_still_gets_its_plan():
     ran = run(
         "plan", "-o", "json", "--kubernetes", "1.32", "--feature-gates=DynamicResourceAllocation=true", POD, TEMPLATE
     )
-    assert (ran.status, len(ran.objects("ResourceClaim"))) == (0, 1)
+    assert (ran.status, len(ran.objects("ResourceClaim"))) == (1, 1)
+    assert [(each["name"], each["code"]) for each in ran.json["refused"]] == [("t", 404)]
     assert "does not serve ResourceClaimTemplate in resource.k8s.io/v1; use resource.k8s.io/v1beta1" in ran.err
 
 

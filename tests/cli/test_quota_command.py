@@ -91,3 +91,17 @@ def test_a_chain_of_owners_has_one_user_even_if_it_is_a_ring(last_owner):
     top = [manifest("Pod", "top", pod_spec(), uid="top")] if last_owner == "top" else []
     (user,) = run("quota", "-o", "json", *pods, *top).json["usage"][0]["workloads"]
     assert (user["name"], user["used"]["pods"]) == (last_owner, str(50 + len(top)))
+
+
+def test_other_kinds_are_counted_and_refused_beyond_the_quota():
+    ran = run("quota", quota({"configmaps": 1}), manifest("ConfigMap", "a"), manifest("ConfigMap", "b"))
+    assert ran.status == 1 and "100% ConfigMap a (1)" in ran.words and "ConfigMap default/b [403]" in ran.words
+
+
+def test_a_dumped_job_counts_once():
+    dumped = quota({"count/jobs.batch": 5}) | {
+        "status": {"hard": {"count/jobs.batch": 5}, "used": {"count/jobs.batch": 1}}
+    }
+    assert run("quota", "-o", "json", dumped, manifest("Job", "j", {}, uid="j")).json["quotas"][0]["used"] == {
+        "count/jobs.batch": "1"
+    }

@@ -1,5 +1,7 @@
 """What the recorded stories leave out: claims, restarts, bad input, the amount of work, and the kubelet."""
 
+from unittest import mock
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -181,6 +183,24 @@ def test_whatever_happens_a_workload_ends_with_its_replicas_of_its_template(kind
     spec = to_manifest(s.api.get(kind, "w"))["spec"]
     images = [each.spec.containers[0].image for each in s.pods() if not each.finished]
     assert images == [spec["template"]["spec"]["containers"][0]["image"]] * spec["replicas"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "spec"),
+    [("Deployment", {}), ("StatefulSet", {}), ("Job", {}), ("Job", {"completionMode": "Indexed"})],
+)
+def test_pods_that_change_one_by_one_are_not_all_looked_at_each_time(kind, spec):
+    def looks(count):
+        with mock.patch.object(census, "ordinal", wraps=census.ordinal) as ordinal:
+            s = stage(sized(kind, count, pod=BOUND, **spec, **({"completions": count} if kind == "Job" else {})))
+            step = s.api.finish if kind == "Job" else s.api.start
+            for name in [f"w-{n}" for n in range(count)] if kind == "StatefulSet" else [x.key[2] for x in s.pods()]:
+                step(name)
+                s.api.settle()
+        assert status(s)["succeeded" if kind == "Job" else "readyReplicas"] == count
+        return ordinal.call_count
+
+    assert looks(80) < 8 * looks(20)
 
 
 def test_a_pod_starts_and_ends_by_the_clock():

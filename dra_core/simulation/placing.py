@@ -1,0 +1,94 @@
+"""Playing the scheduler: on the input's ResourceSlices if it has any, else on invented devices."""
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from dra_core.cluster.cluster import Cluster
+from dra_core.core.plan import Blocked
+from dra_core.core.quota.names import IMPLICIT_PREFIX
+from dra_core.core.workloads.parts import mapping
+from dra_core.errors import ApiError
+from dra_core.model.claim import DeviceClass
+from dra_core.model.frozen import freeze
+from dra_core.model.meta import Object, ObjectMeta, Unstructured
+from dra_core.model.pod import Pod
+from dra_core.simulation.advice import counted, pod_spec_of, warn
+
+INVENTED_NODE = "invented-node"
+
+
+def stand_in_nodes(objects: Sequence[Object]) -> list[Object]:
+    """For an input with slices and no Node, the nodes that the slices name, or one if they name none. All are roomy."""
+    kinds = [obj for obj in objects if obj.key[0] in ("Node", "ResourceSlice")]
+    if not kinds or any(obj.kind == "Node" for obj in kinds):
+        return []
+    names = sorted({name for obj in kinds for name in _node_names(obj) if name and isinstance(name, str)})
+    room = dict.fromkeys(sorted({"pods", *_node_resources(objects)}), "1Ei")
+    return [
+        Unstructured(
+            "v1",
+            "Node",
+            ObjectMeta(name, labels={"kubernetes.io/hostname": name}),
+            freeze({"status": {"allocatable": room}}),
+        )
+        for name in names or [INVENTED_NODE]
+    ]
+
+
+def _node_resources(objects: Sequence[Object]) -> set[str]:
+    """All that pods ask of a node. An extended resource that a DeviceClass provides comes from the slices instead."""
+    names: set[str] = set()
+    for spec in filter(None, map(pod_spec_of, objects)):
+        for resources in (spec.resources, *(each.resources for each in spec.containers + spec.init_containers)):
+            names.update(resources.requests, resources.limits, spec.overhead)
+    provided = {obj.spec.extended_resource_name for obj in objects if isinstance(obj, DeviceClass)}
+    return {name for name in names if name not in provided and not name.startswith(IMPLICIT_PREFIX)}
+
+
+def without_nodes(cluster: Cluster) -> Cluster:
+    """A fork that gives no reasons about nodes and devices, for an input that does not say what devices there are."""
+    other = cluster.fork()
+    for node in other.list("Node"):
+        other.load([Unstructured("v1", "Node", ObjectMeta(node.metadata.name))])
+        other.delete(node)
+    return other
+
+
+@contextmanager
+def warnings_summed_up() -> Iterator[None]:
+    """Gives one warning for all pods of which the same is said."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        yield
+    alike: dict[str, dict[str, None]] = defaultdict(dict)
+    for message in (str(each.message) for each in caught):
+        alike[re.sub(r"^Pod \S+", "", message)][message] = None
+    for first, *others in alike.values():
+        warn(first + (f" (and {counted(len(others), 'other pod')})" if others else ""))
+
+
+def _node_names(resource_slice: Object) -> Iterator[object]:
+    spec = mapping(resource_slice, "spec")
+    devices = spec.get("devices")
+    yield spec.get("nodeName")
+    yield from (each.get("nodeName") for each in (devices if type(devices) is tuple else ()) if isinstance(each, dict))
+
+
+def queue_order(pod: Pod) -> tuple[int, str]:
+    """The highest priority first, then the oldest."""
+    priority = pod.spec.extra.get("priority")
+    return -priority if isinstance(priority, int) else 0, pod.metadata.creation_timestamp or ""
+
+
+def place(cluster: Cluster, pod: Pod, *, invent: bool) -> tuple[Blocked, ...]:
+    """Binds the pod, or says why not."""
+    _, namespace, name = pod.key
+    try:
+        return (
+            cluster.schedule(name, INVENTED_NODE, namespace) if invent else cluster.place(name, None, namespace)
+        ).blocked
+    except ApiError as error:
+        return (Blocked("WriteRefused", f"cannot be scheduled: {error.message}"),)
