@@ -102,7 +102,7 @@ _HOMES = {
     "protocols": "Api Changes Store Update",
     "stores.memory": "MemoryStore",
     "stores.sqlite": "SqliteStore",
-    "testing.builders": "claim device_class group pod quota template",
+    "testing.builders": "gpu_node claim device_class group pod quota template",
     "testing.clock": "ManualClock",
     "testing.contract": "StoreContract",
     "testing.faults": "FaultyApi",

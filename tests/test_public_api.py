@@ -26,8 +26,8 @@ PUBLIC = {
     "dra_core.stores": "MemoryStore SqliteStore",
     "dra_core.kube": "KubeconfigError KubernetesApi",
     "dra_core.testing": """
-        FaultyApi ManualClock StoreContract Write WriteLog check_invariants claim describe device_class group pod
-        quota template
+        FaultyApi ManualClock StoreContract Write WriteLog check_invariants claim describe device_class gpu_node group
+        pod quota template
     """,
 }
 NAMES = [(module, name) for module, names in PUBLIC.items() for name in names.split()]

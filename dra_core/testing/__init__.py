@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from dra_core import _on_first_use
 
 if TYPE_CHECKING:
-    from dra_core.testing.builders import claim, device_class, group, pod, quota, template
+    from dra_core.testing.builders import claim, device_class, gpu_node, group, pod, quota, template
     from dra_core.testing.clock import ManualClock
     from dra_core.testing.contract import StoreContract
     from dra_core.testing.faults import FaultyApi
@@ -28,6 +28,7 @@ __all__ = [
     "claim",
     "describe",
     "device_class",
+    "gpu_node",
     "group",
     "pod",
     "quota",
