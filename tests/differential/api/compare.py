@@ -15,16 +15,17 @@ CONTROLLERS = ("garbage-collector-controller", "namespace-controller", "resource
 
 
 @contextmanager
-def real_plane():
+def real_plane(controllers=True):
     """The controllers start last, so that they know the custom kind."""
     with ControlPlane("1.34.3", None, ["--disable-admission-plugins=StorageObjectInUseProtection"]) as plane:
         assert plane.request("POST", CRDS, WIDGETS)[0] == 201
-        time.sleep(6)  # The server slows down writes to a kind whose definition is this new.
-        plane.start_controllers(CONTROLLERS, "--resource-quota-sync-period=1s")
-        while "Caches are synced" not in plane.log("kube-controller-manager"):
-            assert plane.processes["kube-controller-manager"].poll() is None
-            time.sleep(0.5)
-        time.sleep(3)
+        time.sleep(5 if controllers else 1)  # The server holds up writes to a kind whose definition is this new.
+        if controllers:
+            plane.start_controllers(CONTROLLERS, "--resource-quota-sync-period=1s")
+            while "Caches are synced" not in plane.log("kube-controller-manager"):
+                assert plane.processes["kube-controller-manager"].poll() is None
+                time.sleep(0.5)
+            time.sleep(3)
         yield plane
 
 
