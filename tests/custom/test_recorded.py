@@ -6,15 +6,15 @@ import sys
 import pytest
 
 import dra_core
-from dra_core.core.admission.custom.definition import DefinitionStrategy, unmodelled
+from dra_core.core.admission.custom.definition import unmodelled
 from dra_core.core.admission.custom.formats import compiled
 from dra_core.core.admission.custom.reading import read_definition
-from dra_core.core.admission.custom.resource import custom_strategy
 from dra_core.errors import NotServed
 from tests.custom import inputs
 from tests.custom.record import ANSWERS, answer
 
 pytest.importorskip("re2")
+pytestmark = pytest.mark.filterwarnings("ignore::dra_core.DraWarning")
 
 RECORDED = json.loads(ANSWERS.read_text())
 GATES = dra_core.FeatureGates.for_version("1.34")
@@ -22,20 +22,21 @@ GATES = dra_core.FeatureGates.for_version("1.34")
 OWN_WORDS = ("DNS-1035", "name part must", '[{"Name"', "https://", "parsing regexp", "storage migration")
 
 
-def admit(strategy, manifest, old=None, subresource=None, others=()):
-    new = dra_core.from_manifest(manifest)
-    if old:
-        new = dra_core.from_manifest(manifest | {"metadata": manifest["metadata"] | {"generation": 1}})
-    new = strategy.reset(strategy.default(new, old, GATES), old, subresource, GATES)
-    new = strategy.derive(new, old, subresource, GATES)
-    if causes := list(strategy.validate(new, old, subresource, dra_core.Snapshot(others), GATES)):
-        raise dra_core.Invalid.of(new.kind, new.metadata.name, causes)
-    return new
+def cluster_with(*definitions):
+    cluster = dra_core.Cluster(gates=GATES)
+    for definition in definitions:
+        cluster.create(definition)
+    return cluster
 
 
-def check(recorded, *write):
+def put(cluster, manifest, subresource=None):
+    version = cluster.get(manifest).metadata.resource_version
+    return cluster.update(manifest | {"metadata": manifest["metadata"] | {"resourceVersion": version}}, subresource)
+
+
+def check(recorded, write, *args):
     try:
-        ours = answer(200, dra_core.to_manifest(admit(*write)))
+        ours = answer(200, dra_core.to_manifest(write(*args)))
     except dra_core.ApiError as error:
         ours = answer(error.code, error.to_status())
     for theirs, cause in zip(recorded.get("causes", ()), ours.get("causes", ()), strict=False):
@@ -45,7 +46,7 @@ def check(recorded, *write):
 
 
 def defined(manifest):
-    return admit(DefinitionStrategy(), manifest)
+    return cluster_with().create(manifest)
 
 
 def cases(section, given):
@@ -53,45 +54,57 @@ def cases(section, given):
 
 
 @pytest.fixture(scope="module")
-def strategies():
-    return {"Widget": custom_strategy(defined(inputs.WIDGETS)), "Gadget": custom_strategy(defined(inputs.GADGETS))}
+def widgets():
+    cluster = cluster_with(inputs.LAX_WIDGETS, inputs.GADGETS)
+    for number, (kind, old, _, _) in enumerate(inputs.UPDATES):
+        cluster.create(inputs.custom(kind, old, f"u{number}"))
+    put(cluster, inputs.WIDGETS)
+    return cluster
 
 
 @cases("definitions", inputs.DEFINITIONS)
 def test_definition(given, recorded):
-    check(recorded, DefinitionStrategy(), given)
+    check(recorded, cluster_with().create, given)
 
 
 @cases("redefinitions", inputs.REDEFINITIONS)
 def test_redefinition(given, recorded):
-    check(recorded, DefinitionStrategy(), given, defined(inputs.definition()))
+    check(recorded, put, cluster_with(inputs.definition()), given)
 
 
 @cases("creates", inputs.CREATES)
-def test_create(given, recorded, strategies):
-    check(recorded, strategies[given[0]], inputs.custom(*given))
+def test_create(given, recorded, widgets):
+    check(recorded, widgets.fork().create, inputs.custom(*given))
 
 
-@cases("updates", inputs.UPDATES)
-def test_update(given, recorded, strategies):
-    kind, old, new, subresource = given
-    stored = dra_core.from_manifest(inputs.custom(kind, old | {"metadata": {"generation": 1}}))
-    check(recorded, strategies[kind], inputs.custom(kind, new), stored, subresource)
+@cases("updates", enumerate(inputs.UPDATES))
+def test_update(given, recorded, widgets):
+    number, (kind, _, new, subresource) = given
+    check(recorded, put, widgets.fork(), inputs.custom(kind, new, f"u{number}"), subresource)
+
+
+def test_defaults_within_defaults_are_bounded(monkeypatch):
+    monkeypatch.setattr("dra_core.core.admission.custom.shape.MAX_VALUES", 10_000)
+    schema = inputs.TEXT
+    for _ in range(8):
+        schema = inputs.array(inputs.struct(f=schema), default=[{}] * 20)
+    with pytest.raises(dra_core.ManifestError, match="more than 10,000 values"):
+        cluster_with(inputs.with_field(schema)).create(inputs.custom("Thing", {}))
 
 
 def test_each_version_has_its_own_rules():
     versions = [inputs.version(), inputs.version("v2", inputs.struct()), inputs.version("v3", served=False)]
-    strategy = custom_strategy(defined(inputs.definition(versions=versions)))
-    v1, v2, v3 = (inputs.custom("Thing", {"apiVersion": f"{inputs.GROUP}/v{n}", "a": 1}) for n in (1, 2, 3))
-    assert (admit(strategy, v1).extra, admit(strategy, v2).extra) == ({"a": 1}, {})
+    cluster = cluster_with(inputs.definition(versions=versions))
+    v1, v2, v3 = (inputs.custom("Thing", {"apiVersion": f"{inputs.GROUP}/v{n}", "a": 1}, f"t{n}") for n in (1, 2, 3))
+    assert (cluster.create(v1).extra, cluster.create(v2).extra) == ({"a": 1}, {})
     with pytest.raises(NotServed, match="served versions: v1, v2"):
-        admit(strategy, v3)
+        cluster.create(v3)
 
 
 def test_a_kind_has_one_definition():
     second = inputs.with_names(plural="others") | {"metadata": {"name": f"others.{inputs.GROUP}"}}
     with pytest.raises(dra_core.Invalid, match="already in use by things"):
-        admit(DefinitionStrategy(), second, others=[defined(inputs.definition())])
+        cluster_with(inputs.definition(), second)
 
 
 @pytest.mark.parametrize("spec", [None, 1, {"names": []}, inputs.with_field({"type": "array"})["spec"]])

@@ -7,14 +7,14 @@ from typing import Any
 from dra_core.core.admission.custom.formats import UNCHECKED_FORMATS, compiled
 from dra_core.core.admission.custom.reading import decoded, read_definition
 from dra_core.core.admission.custom.structure import check_schema, parts
-from dra_core.core.admission.custom.values import bad_value, identity
+from dra_core.core.admission.custom.values import bad_value
 from dra_core.core.admission.fields import SUBDOMAIN, Causes, Form, invalid, required, unsupported
 from dra_core.core.admission.strategy import Strategy
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.view import View
 from dra_core.model.frozen import NO_MAP, FrozenDict, JsonMap, dig, freeze
 from dra_core.model.meta import Object, Unstructured, with_metadata
-from dra_core.model.struct import evolve
+from dra_core.model.struct import evolve, identical
 
 _WORD = Form(
     re.compile("[a-z](?:[-a-z0-9]*[a-z0-9])?"),
@@ -59,7 +59,7 @@ class DefinitionStrategy(Strategy[Unstructured]):
     def derive(
         self, new: Unstructured, old: Unstructured | None, subresource: str | None, gates: FeatureGates
     ) -> Unstructured:
-        if old and identity(new.extra["spec"]) == identity(old.extra.get("spec")):
+        if old and identical(new.extra["spec"], old.extra.get("spec")):
             return new
         return with_metadata(new, generation=old.metadata.next_generation if old else 1)
 

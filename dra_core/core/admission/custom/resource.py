@@ -5,7 +5,7 @@ from typing import Any
 
 from dra_core.core.admission.custom.reading import Version, read_definition
 from dra_core.core.admission.custom.shape import EMBEDDED, LIST_TYPE, field_schema, shaped
-from dra_core.core.admission.custom.values import ABSENT, Place, bad_value, check_unique, check_value, identity
+from dra_core.core.admission.custom.values import ABSENT, Place, bad_value, check_unique, check_value
 from dra_core.core.admission.fields import Causes, required
 from dra_core.core.admission.metadata import check_annotations, check_labels
 from dra_core.core.admission.strategy import Strategy
@@ -15,7 +15,7 @@ from dra_core.errors import Cause, NotFound, NotServed
 from dra_core.model.converter import structure
 from dra_core.model.frozen import NO_MAP, FieldError, FrozenDict, JsonMap, format_path
 from dra_core.model.meta import ObjectMeta, Unstructured, with_metadata
-from dra_core.model.struct import evolve
+from dra_core.model.struct import evolve, identical
 
 _RATCHETING_SINCE = 30
 
@@ -68,7 +68,7 @@ class CustomStrategy(Strategy[Unstructured]):
         after, before = new.extra, self._body(old, new)
         if self.version(new).has_status:
             after, before = _without_status(after), _without_status(before)
-        if subresource or identity(after) == identity(before):
+        if subresource or identical(after, before):
             return new
         return with_metadata(new, generation=old.metadata.next_generation)
 

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from dra_core.model.frozen import NO_MAP, FrozenDict, JsonMap
+from dra_core.errors import ManifestError
+from dra_core.model.frozen import MAX_VALUES, NO_MAP, FrozenDict, JsonMap
 
 PRESERVES = "x-kubernetes-preserve-unknown-fields"
 EMBEDDED = "x-kubernetes-embedded-resource"
@@ -24,35 +25,46 @@ def field_schema(schema: JsonMap, name: str) -> JsonMap | None:
     return NO_MAP if isinstance(found, bool) else found
 
 
-def shaped(value: Any, schema: JsonMap, *, defaults: bool = True, preserve: bool = False) -> Any:
-    """Frozen JSON as the server keeps it. What needs no change is returned as it is."""
+def shaped(value: Any, schema: JsonMap, *, defaults: bool = True) -> Any:
+    """Frozen JSON as the server keeps it. What needs no change is returned as it is.
+
+    Raises:
+        ManifestError: Defaults within defaults make it larger than any object may be.
+    """
+    return _shaped(value, schema, defaults, False, [0])
+
+
+def _shaped(value: Any, schema: JsonMap, defaults: bool, preserve: bool, seen: list[int]) -> Any:
+    seen[0] += 1
+    if seen[0] > MAX_VALUES:
+        raise ManifestError(f"with its schema's defaults, the object has more than {MAX_VALUES:,} values")
     if value is None and defaults and not schema.get("nullable"):
         value = schema.get("default")
     preserve = preserve or bool(schema.get(PRESERVES))
     if isinstance(value, dict):
-        fields = _shaped_fields(value, schema, defaults, preserve)
+        fields = _shaped_fields(value, schema, defaults, preserve, seen)
         same = len(fields) == len(value) and all(value.get(name, fields) is item for name, item in fields.items())
         return value if same else FrozenDict(fields)
     if isinstance(value, tuple):
-        items = [shaped(item, schema.get("items", NO_MAP), defaults=defaults, preserve=preserve) for item in value]
+        items = [_shaped(item, schema.get("items", NO_MAP), defaults, preserve, seen) for item in value]
         return value if all(new is old for new, old in zip(items, value, strict=True)) else tuple(items)
     return value
 
 
-def _shaped_fields(value: JsonMap, schema: JsonMap, defaults: bool, preserve: bool) -> dict[str, Any]:
+def _shaped_fields(value: JsonMap, schema: JsonMap, defaults: bool, preserve: bool, seen: list[int]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for name, item in value.items():
         if schema.get(EMBEDDED) and name in ("apiVersion", "kind", "metadata"):
             fields[name] = _known_metadata(item) if name == "metadata" else item
         elif (inner := field_schema(schema, name)) is not None:
-            item = shaped(item, inner, defaults=defaults)
+            item = _shaped(item, inner, defaults, False, seen)
             if item is not None or inner.get("nullable") or inner is NO_MAP:
                 fields[name] = item
         elif preserve:
             fields[name] = item
     for name, inner in schema.get("properties", NO_MAP).items() if defaults else ():
         if name not in fields and inner.get("default") is not None:
-            fields[name] = shaped(inner["default"], inner)
+            fields[name] = _shaped(inner["default"], inner, True, False, seen)
     return fields
 
 

@@ -11,6 +11,7 @@ from dra_core.core.admission.custom.shape import INT_OR_STRING, LIST_KEYS, LIST_
 from dra_core.core.admission.fields import Causes, required, too_long, too_many
 from dra_core.errors import Cause
 from dra_core.model.frozen import NO_MAP, JsonMap
+from dra_core.model.struct import identical
 
 ABSENT: Any = object()
 """Stands for the stored value where there is none to compare with."""
@@ -55,7 +56,7 @@ def bad_value(field: str, value: object, detail: str) -> Cause:
 
 
 def identity(value: Any) -> Hashable:
-    """Equal for equal JSON. Python alone takes `true` for `1`."""
+    """A key that is equal for equal JSON. Python alone takes `true` for `1`."""
     if isinstance(value, dict):
         return frozenset((name, identity(item)) for name, item in value.items())
     if isinstance(value, tuple):
@@ -80,7 +81,7 @@ def check_value(value: Any, schema: JsonMap, at: Place, old: Any = ABSENT) -> li
         causes += _check_alternatives(value, schema, at)
     if check := _BY_TYPE.get(found):
         causes += check(value, schema, at, old)
-    return [] if causes and old is not ABSENT and identity(value) == identity(old) else causes
+    return [] if causes and old is not ABSENT and identical(value, old) else causes
 
 
 def _check_type(value: Any, found: str, schema: JsonMap, at: Place) -> Causes:
@@ -92,7 +93,7 @@ def _check_type(value: Any, found: str, schema: JsonMap, at: Place) -> Causes:
 
 def _check_enum(value: Any, schema: JsonMap, at: Place) -> Causes:
     allowed = schema.get("enum")
-    if allowed and (value is None or identity(value) not in map(identity, allowed)):
+    if allowed and (value is None or not any(identical(value, each) for each in allowed)):
         listed = ", ".join(shown(each if isinstance(each, str) else shown(each)) for each in allowed)
         message = f"Unsupported value: {shown(value)}: supported values: {listed}"
         yield Cause(at.field, message, "FieldValueNotSupported")
