@@ -1,17 +1,17 @@
 """A day in a GPU cluster, with SimPy for time and dra-core for the control plane.
 
-Two teams share 64 GPUs, each under a quota. In the morning one of them starts a training job whose
-1,000 pods share a single claim through a PodGroup.
+Two teams share 8 nodes of 8 GPUs, each under a quota. In the morning one of them starts a training job whose
+1,000 pods share, through a PodGroup, a single claim on a pool of network-attached GPUs. The day is run twice:
+packing jobs onto the fullest node, and spreading them to the emptiest.
 
     python examples/gpu_simulation.py [picture.png]    # needs simpy and matplotlib
 """
 
 import random
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import mean, median
 
 import simpy
 
@@ -19,7 +19,9 @@ import dra_core
 from dra_core import testing
 
 HOUR = 3600
-GPUS = 64
+NODES, NODE_GPUS = [f"node-{number}" for number in range(8)], 8
+GPUS = len(NODES) * NODE_GPUS
+POLICIES = {"pack": 1, "spread": -1}  # The sign by which nodes are sorted on their free GPUs.
 QUOTAS = {"research": 48, "product": 32}
 SIZES = (1, 2, 4, 8)
 TRAINING_GPUS, TRAINING_PODS = 24, 1000
@@ -42,20 +44,33 @@ class Job:
 class Sample:
     time: float
     gpus: Counter  # By holder.
+    fragments: int  # Free GPUs on nodes that are partly in use.
     waiting: dict[Job, str]  # For what: "quota" or "devices".
 
 
+def hardware():
+    yield testing.device_class()
+    for name in NODES:
+        yield from testing.gpu_node(name, NODE_GPUS, attributes={"fabric": False}, allocatable={"pods": 250})
+    devices = [{"name": f"gpu-{number}", "attributes": {"fabric": {"bool": True}}} for number in range(TRAINING_GPUS)]
+    pool = {"name": "fabric", "generation": 1, "resourceSliceCount": 1}
+    spec = {"driver": "gpu.example.com", "allNodes": True, "pool": pool, "devices": devices}
+    yield {"apiVersion": "resource.k8s.io/v1", "kind": "ResourceSlice", "metadata": {"name": "fabric"}, "spec": spec}
+
+
 class Simulation:
-    def __init__(self, seed=1):
-        self.env, self.dice = simpy.Environment(), random.Random(seed)
+    def __init__(self, policy="pack", seed=1):
+        self.env, self.dice, self.policy = simpy.Environment(), random.Random(seed), policy
         self.cluster = dra_core.Cluster(gates=GATES, clock=lambda: self.env.now)
+        self.cluster.load(hardware())
         self.cluster.subscribe(self.track_devices)
-        self.holders = dict.fromkeys(f"gpu-{number}" for number in range(GPUS))  # Who holds each GPU, if anyone.
+        self.held, self.free = Counter(), Counter(dict.fromkeys(NODES, NODE_GPUS))  # By holder, and by pool.
         self.jobs, self.queue, self.samples, self.shared_claim = [], [], [], None
         for team, devices in QUOTAS.items():
             self.cluster.create(testing.quota("gpus", devices=devices, namespace=team))
             for size in (*SIZES, TRAINING_GPUS):
-                self.cluster.create(testing.template(f"gpu-x{size}", count=size, namespace=team))
+                selector = f"device.attributes['gpu.example.com'].fabric == {str(size == TRAINING_GPUS).lower()}"
+                self.cluster.create(testing.template(f"gpu-x{size}", count=size, selector=selector, namespace=team))
         self.step()
 
     def run(self):
@@ -104,103 +119,92 @@ class Simulation:
             self.cluster.delete(dra_core.Pod, pod, team)
         self.step()
 
-    # The scheduler. dra-core decides about claims and quota; the order of jobs and the choice of devices are ours.
+    # The scheduler. dra-core decides about claims, quota and devices; the order of jobs and of nodes is ours.
 
     def step(self):
-        """First come, first served, among the jobs that their quota lets through."""
+        """First come, first served, among the jobs that their quota lets through. Training has its own GPUs."""
         self.cluster.settle()
         waiting = {}
         for job in self.queue:
-            if self.cluster.explain(dra_core.Pod, job.pods[0], job.team):
+            codes = {reason.code for reason in self.cluster.explain(dra_core.Pod, job.pods[0], job.team)}
+            if codes & {"QuotaExceeded", "GroupClaimPending"}:
                 waiting[job] = "quota"
-            elif "devices" in waiting.values() or not self.place(job):
+            elif (job.label != "training" and "devices" in waiting.values()) or not self.place(job):
                 waiting[job] = "devices"
             else:
                 job.started.succeed()
         self.queue = list(waiting)
-        self.samples.append(Sample(self.env.now, Counter(self.holders.values()), waiting))
+        fragments = sum(self.free[node] for node in NODES if self.free[node] < NODE_GPUS)
+        self.samples.append(Sample(self.env.now, self.held.copy(), fragments, waiting))
 
     def place(self, job):
         """Only a job's first pod can fail: once the claim is allocated, the others join its reservation."""
-        return all(
-            self.cluster.schedule(pod, f"node-{number % 100}", job.team, allocate=self.allocate)
-            for number, pod in enumerate(job.pods)
-        )
-
-    def allocate(self, claim, node):
-        """The GPUs are on a fabric, so any node reaches any of them."""
-        [request] = claim.spec.devices.requests
-        free = [gpu for gpu, holder in self.holders.items() if holder is None]
-        if len(free) < request.exactly.count:
-            return None
-        result = {"request": request.name, "driver": "gpu.example.com", "pool": "fabric"}
-        return {"devices": {"results": [result | {"device": gpu} for gpu in free[: request.exactly.count]]}}
+        nodes = sorted(NODES, key=lambda node: POLICIES[self.policy] * self.free[node])
+        return all(self.cluster.place(pod, namespace=job.team, nodes=nodes) for pod in job.pods)
 
     def track_devices(self, change):
-        """A GPU is taken when an allocation is stored, not when `allocate` offers it."""
-        for claim, holds in ((change.old, False), (change.new, True)):
+        for claim, taken in ((change.old, -1), (change.new, 1)):
             if isinstance(claim, dra_core.ResourceClaim) and claim.status.allocation:
                 holder = "training" if claim.metadata.controller.kind == "PodGroup" else claim.metadata.namespace
                 for result in claim.status.allocation.devices.results:
-                    self.holders[result.device] = holder if holds else None
+                    self.held[holder] += taken
+                    self.free[result.pool] -= taken
 
 
-def report(simulation):
-    minutes, busy = defaultdict(Counter), 0
-    for now, later in pairwise(simulation.samples):
-        busy += (GPUS - now.gpus[None]) * (later.time - now.time)
-        for job, cause in now.waiting.items():
-            minutes[job][cause] += (later.time - now.time) / 60
-    print(
-        f"{'minutes waited':<14} {'jobs':>5} {'median':>7} {'mean':>7} {'longest':>8} {'for quota':>10} {'for GPUs':>9}"
-    )
-    for label in (*QUOTAS, "training"):
-        jobs = [job for job in simulation.jobs if job.label == label]
-        waits = [minutes[job].total() for job in jobs]
-        quota, devices = (mean(minutes[job][cause] for job in jobs) for cause in ("quota", "devices"))
-        times = f"{median(waits):7.1f} {mean(waits):7.1f} {max(waits):8.1f} {quota:10.1f} {devices:9.1f}"
-        print(f"{label:<14} {len(jobs):5} {times}")
-    seconds, status = simulation.env.now, simulation.shared_claim.status
-    print(f"\nThe GPUs were {busy / GPUS / seconds:.0%} busy over {seconds / HOUR:.1f} hours.")
+def report(simulations):
+    print(f"{'':<7} {'GPUs busy':>10} {'fragments':>10}  mean minutes waited {'for quota':>10} {'for GPUs':>9}")
+    for simulation in simulations:
+        minutes, busy, fragments, seconds = Counter(), 0, 0, simulation.env.now
+        for now, later in pairwise(simulation.samples):
+            busy += sum(now.gpus[team] for team in QUOTAS) * (later.time - now.time) / seconds
+            fragments += now.fragments * (later.time - now.time) / seconds
+            for cause in now.waiting.values():
+                minutes[cause] += (later.time - now.time) / 60 / len(simulation.jobs)
+        waits = f"{minutes.total():20.1f} {minutes['quota']:10.1f} {minutes['devices']:9.1f}"
+        print(f"{simulation.policy:<7} {busy / GPUS:10.0%} {fragments:10.1f} {waits}")
+    status = simulations[0].shared_claim.status
     devices, reservations = len(status.allocation.devices.results), len(status.reserved_for)
-    print(f"{TRAINING_PODS:,} training pods shared one claim of {devices} GPUs, with {reservations} reservation.")
+    print(f"\n{TRAINING_PODS:,} training pods shared one claim of {devices} GPUs, with {reservations} reservation.")
 
 
-def draw(simulation, path):
+def draw(simulations, path):
     from matplotlib.figure import Figure
 
-    samples = simulation.samples
+    samples = simulations[0].samples
     hours = [sample.time / HOUR for sample in samples]
-    figure = Figure(figsize=(9, 5.4), layout="constrained")
-    used, waiting = figure.subplots(2, sharex=True, height_ratios=(5, 2))
+    figure = Figure(figsize=(9, 7), layout="constrained")
+    used, waiting, fragments = figure.subplots(3, sharex=True, height_ratios=(4, 2, 3))
     holders = {
         "training": (f"research: one job of {TRAINING_PODS:,} pods", "#1f4e79"),
         "research": ("research: other jobs", "#7fb2dd"),
         "product": ("product", "#f0a64a"),
     }
     causes = {"quota": ("for quota", "#8a6bb1"), "devices": ("for free GPUs", "#9aa3ab")}
-    for axes, title, series, counts in (
-        (used, "GPUs in use", holders, [sample.gpus for sample in samples]),
-        (waiting, "Jobs waiting", causes, [Counter(sample.waiting.values()) for sample in samples]),
+    for axes, series, counts in (
+        (used, holders, [sample.gpus for sample in samples]),
+        (waiting, causes, [Counter(sample.waiting.values()) for sample in samples]),
     ):
         labels, colours = zip(*series.values(), strict=True)
         layers = [[count[name] for count in counts] for name in series]
         axes.stackplot(hours, layers, labels=labels, colors=colours, step="post", linewidth=0)
-        axes.set_title(title, loc="left", fontweight="bold")
+    for simulation, colour in zip(simulations, ("#1f4e79", "#c8553d"), strict=True):
+        times, counts = zip(*((sample.time / HOUR, sample.fragments) for sample in simulation.samples), strict=True)
+        fragments.step(times, counts, where="post", label=simulation.policy, color=colour, linewidth=1)
+    titles = ("GPUs in use, packing", "Jobs waiting, packing", "Fragmentation: free GPUs on nodes partly in use")
+    for axes, title in zip((used, waiting, fragments), titles, strict=True):
+        axes.set_title(title, loc="left", fontweight="bold", fontsize=11)
         axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, frameon=False, borderaxespad=0)
         axes.spines[["top", "right"]].set_visible(False)
-    for level, text in ((GPUS, f"all {GPUS} GPUs"), (QUOTAS["research"], "research's quota")):
-        used.axhline(level, color="#444444", linestyle="--", linewidth=0.8)
-        used.text(0.2, level + 1, text, color="#444444")
-    used.set(ylim=(0, GPUS + 6), yticks=range(0, GPUS + 1, 16))
-    waiting.set(xlabel="hour", xlim=(0, hours[-1]), xticks=range(0, int(hours[-1]) + 1, 4))
+    used.axhline(QUOTAS["research"], color="#444444", linestyle="--", linewidth=0.8)
+    used.text(0.2, QUOTAS["research"] + 1, "research's quota", color="#444444")
+    fragments.set(xlabel="hour", xlim=(0, hours[-1]), xticks=range(0, int(hours[-1]) + 1, 4), ylim=(0, None))
     waiting.locator_params(axis="y", integer=True, nbins=4)
     figure.savefig(path, dpi=110)
 
 
 if __name__ == "__main__":
-    simulation = Simulation().run()
-    report(simulation)
+    simulations = [Simulation(policy).run() for policy in POLICIES]
+    report(simulations)
     picture = sys.argv[1] if len(sys.argv) > 1 else "gpu_simulation.png"
-    draw(simulation, picture)
+    draw(simulations, picture)
     print(f"Drew {picture}.")

@@ -20,7 +20,7 @@ def test_it_prints_the_table_that_the_docs_show_and_draws_a_picture(tmp_path):
 
 @pytest.fixture(scope="module")
 def simulation():
-    return runpy.run_path(str(SCRIPT))["Simulation"](seed=2).run()
+    return runpy.run_path(str(SCRIPT))["Simulation"]("spread", seed=2).run()
 
 
 def test_no_team_passes_its_quota_although_jobs_wait_for_it(simulation):
@@ -33,5 +33,5 @@ def test_no_team_passes_its_quota_although_jobs_wait_for_it(simulation):
 def test_every_job_runs_and_gives_its_devices_back(simulation):
     assert len(simulation.jobs) > 200
     assert all(job.started.triggered for job in simulation.jobs)
-    assert set(simulation.holders.values()) == {None}
-    assert {obj.kind for obj in simulation.cluster.dump()} == {"ResourceQuota", "ResourceClaimTemplate"}
+    assert not +simulation.held and simulation.samples[-1].fragments == 0
+    assert not {obj.kind for obj in simulation.cluster.dump()} & {"Pod", "PodGroup", "ResourceClaim"}

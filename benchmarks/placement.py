@@ -1,0 +1,91 @@
+"""Place the same pods on the same GPU nodes with kube-scheduler and with `Cluster.place`.
+
+    python -m benchmarks.placement [--nodes 500] [--pods 1500]
+
+Each node has 8 GPUs of one of two models, and each pod has a claim for 1, 2 or 4 of one model. The claims exist
+beforehand. kube-scheduler runs unthrottled on a loopback control plane, and is timed from its first write to its last
+binding, so its start-up is left out. Its time includes the API server's and etcd's, as `place` includes its own
+admission and store.
+"""
+
+import argparse
+import os
+import time
+from pathlib import Path
+
+import dra_core
+from benchmarks.race import PODS, in_parallel, must, revision
+from dra_core import Create, testing
+from tests.support.control_plane import ControlPlane
+
+RELEASE = "1.34.3"
+MODELS, SIZES = ("a100", "h100"), (1, 1, 2, 4, 1)
+LIMIT_SECONDS = 600
+
+
+def objects(nodes, pods):
+    yield testing.device_class()
+    for number in range(nodes):
+        yield from testing.gpu_node(f"node-{number:04}", attributes={"model": MODELS[number % 2]})
+    for number in range(pods):
+        name, selector = f"pod-{number:05}", f"device.attributes['gpu.example.com'].model == '{MODELS[number % 2]}'"
+        yield testing.claim(name, count=SIZES[number % len(SIZES)], selector=selector)
+        yield testing.pod(name, claims={"gpu": name}, requests={"cpu": 2, "memory": "8Gi"})
+
+
+def embedded(work):
+    """Seconds on the clock and of CPU."""
+    cluster = dra_core.Cluster(gates=dra_core.FeatureGates.for_version(RELEASE))
+    for obj in work:
+        cluster.create(obj)
+    cluster.settle()
+    names = [pod.metadata.name for pod in cluster.list("Pod")]
+    started, cpu = time.perf_counter(), time.process_time()
+    placed = sum(bool(cluster.place(name)) for name in names)
+    spent = time.perf_counter() - started, time.process_time() - cpu
+    if placed != len(names):
+        raise RuntimeError(f"only {placed} of {len(names)} pods fit")
+    testing.check_invariants(cluster)
+    return spent
+
+
+def real(work):
+    """Seconds on the clock, and of the scheduler's own CPU."""
+    with ControlPlane(RELEASE) as plane:
+        requests = (Create(obj, "set up").request() for obj in work)
+        in_parallel(lambda request: must(plane, request.method, request.path, request.body), requests)
+        idle, deadline = revision(plane), time.monotonic() + LIMIT_SECONDS
+        plane.start_scheduler()
+        stat = Path(f"/proc/{plane.processes['kube-scheduler'].pid}/stat")
+
+        def clocks():
+            ticks = sum(map(int, stat.read_text().rpartition(")")[2].split()[11:13]))
+            return time.monotonic(), ticks / os.sysconf("SC_CLK_TCK")
+
+        def wait_until(done, pause):
+            while not done():
+                if time.monotonic() > deadline:
+                    raise TimeoutError(plane.log("kube-scheduler")[-2000:])
+                time.sleep(pause)
+            return clocks()
+
+        first = wait_until(lambda: revision(plane) - idle > 3, 0.02)  # The API server renews a lease now and then.
+        last = wait_until(lambda: not must(plane, "GET", f"{PODS}?fieldSelector=spec.nodeName=&limit=1")["items"], 0.25)
+        return last[0] - first[0], last[1] - first[1]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--nodes", type=int, default=500)
+    parser.add_argument("--pods", type=int, default=1500)
+    options = parser.parse_args()
+    work, rates = list(objects(options.nodes, options.pods)), []
+    for label, run in (("dra-core", embedded), ("kube-scheduler", real)):
+        seconds, cpu = run(work)
+        rates.append(options.pods / seconds)
+        print(f"{label:<15} {rates[-1]:8.1f} pods/s  {1000 * cpu / options.pods:6.2f} ms CPU/pod", flush=True)
+    print(f"{rates[0] / rates[1]:.1f} times the rate, on {options.nodes} nodes")
+
+
+if __name__ == "__main__":
+    main()
