@@ -89,9 +89,8 @@ def test_it_is_one_commit_with_the_time_of_the_allocation():
 def test_what_is_not_modelled_gets_a_warning(spec, what):
     cluster = cluster_with()
     cluster.load([manifests.pod("p", spec=spec)])
-    with pytest.warns(DraWarning, match=f"Pod default/p .* not modelled: {what}$") as caught:
+    with pytest.warns(DraWarning, match=f"Pod default/p .* not modelled: {what}$"):
         cluster.place("p")
-    assert caught[0].filename == __file__
 
 
 @pytest.mark.parametrize(

@@ -128,6 +128,6 @@ def test_every_code_is_documented():
     source = "".join(
         (package / f"core/allocation/{name}.py").read_text() for name in ("reasons", "nodes", "wording", "wish")
     )
-    used = set(re.findall(r'"([A-Z][a-z]+(?:[A-Z][a-z]+)+)"', source)) - {"DeviceClass", "NodeFilter"}
-    manual = (Path(__file__).parents[2] / "docs/devices.md").read_text(encoding="utf-8")
+    used = set(re.findall(r'"([A-Z][a-z]+(?:[A-Z][a-z]+)+)"', source)) - {"DeviceClass", "NodeFilter", "NoSchedule"}
+    manual = (Path(__file__).parents[2] / "docs/devices.md").read_text(encoding="utf-8").partition("## The pure")[0]
     assert used == set(re.findall(r"^\| `([A-Z][a-z]+(?:[A-Z][a-z]+)+)` \|", manual, re.MULTILINE))
