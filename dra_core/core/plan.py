@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from dra_core.model.codec import expect, from_manifest, to_manifest
+from dra_core.model.codec import ObjectLike, expect, from_manifest, to_manifest
 from dra_core.model.converter import unstructure
 from dra_core.model.frozen import NO_ITEMS
-from dra_core.model.meta import Key, Object, describe_key, with_metadata
-from dra_core.model.patch import merge_diff
+from dra_core.model.meta import Key, Object, OwnerReference, describe_key, with_metadata
+from dra_core.model.patch import merge_diff, patched
 from dra_core.model.pod import Pod
-from dra_core.model.registry import url_path
+from dra_core.model.registry import BUILT_IN, url_path
 from dra_core.model.server_json import encode
-from dra_core.model.struct import Struct
+from dra_core.model.struct import Struct, identical
 
 JSON = "application/json"
 MERGE_PATCH = "application/merge-patch+json"
@@ -36,6 +36,12 @@ class Request(NamedTuple):
         return None if self.body is None else encode(self.body)
 
 
+def _path(api_version: str, key: Key, plural: str | None, subresource: str | None = None) -> str:
+    kind, namespace, name = key
+    row = evolve(BUILT_IN[kind], plural=plural) if plural else BUILT_IN[kind]
+    return url_path(api_version, row, namespace and BUILT_IN.scope(kind, namespace), name, subresource)
+
+
 @frozen
 class Gone:
     """The condition that no object of this key exists or, if `uid` is given, none with that UID."""
@@ -44,9 +50,9 @@ class Gone:
     key: Key
     uid: str | None = None
 
-    def request(self) -> Request:
-        """The GET that tells."""
-        return Request("GET", url_path(self.api_version, *self.key))
+    def request(self, *, plural: str | None = None) -> Request:
+        """The GET that tells. `plural` is as for `Action.request`."""
+        return Request("GET", _path(self.api_version, self.key, plural))
 
     def holds(self, reply: Any) -> bool:
         """Whether the reply to `request()` bears the condition out. Pass None for a 404."""
@@ -94,11 +100,13 @@ class Action:
     reason: str = "write the object"
     conditions: tuple[Condition, ...] = ()
 
-    def request(self, resource_version: str | None = None) -> Request:
+    def request(self, resource_version: str | None = None, *, plural: str | None = None) -> Request:
         """The write as an HTTP request, with its preconditions.
 
         Args:
             resource_version: From the reply to the previous action on the same object, if the plan has one.
+            plural: For a custom kind, the plural in its CustomResourceDefinition. Without it the path has the regular
+                English plural, for which a server answers 404 if it is not the kind's.
         """
         raise NotImplementedError
 
@@ -114,15 +122,36 @@ class Action:
 
 @frozen(repr=False)
 class Create(Action):
-    """Creates `object`: the claim for `entry`, from the template with the key `template`."""
+    """Creates `object`. A generated claim is for `entry`, from the template with the key `template`."""
 
     entry: str | None = field(default=None, kw_only=True)
     template: Key | None = field(default=None, kw_only=True)
 
-    def request(self, resource_version: str | None = None) -> Request:
+    @classmethod
+    def child(cls, owner: ObjectLike, obj: ObjectLike, reason: str = "create the child") -> "Create":
+        """Creates `obj` with `owner` as its controller, in the owner's namespace unless that is cluster-scoped.
+
+        Raises:
+            ValueError: The owner has no UID, or `obj` has a controller or cannot be in the owner's namespace.
+        """
+        parent, new = from_manifest(owner), from_manifest(obj)
+        meta, home = parent.metadata, parent.key[1]
+        namespace = BUILT_IN.scope(new.key[0], new.metadata.namespace or home)
+        for wrong, cause in (
+            (not meta.uid, "the owner has no metadata.uid, so it was never stored"),
+            (new.metadata.controller, "metadata.ownerReferences has a controller already"),
+            (home and namespace != home, f"a child must be in its owner's namespace, {home}"),
+        ):
+            if wrong:
+                raise ValueError(f"{describe_key(parent.key)} cannot own {describe_key(new.key)}: {cause}")
+        reference = OwnerReference(parent.api_version, parent.kind, meta.name, meta.uid, True, True)
+        owners = (*new.metadata.owner_references, reference)
+        return cls(with_metadata(new, namespace=namespace, owner_references=owners), reason)
+
+    def request(self, resource_version: str | None = None, *, plural: str | None = None) -> Request:
         """A POST. A new object has no version, so `resource_version` is ignored."""
-        kind, namespace, _ = self.object.key
-        return Request("POST", url_path(self.object.api_version, kind, namespace), JSON, to_manifest(self.object))
+        path = _path(self.object.api_version, (*self.object.key[:2], ""), plural)
+        return Request("POST", path, JSON, to_manifest(self.object))
 
 
 @frozen(repr=False)
@@ -132,14 +161,31 @@ class Patch(Action):
     before: Object = field(converter=from_manifest, kw_only=True)
     subresource: str | None = field(default=None, kw_only=True)
 
-    def request(self, resource_version: str | None = None) -> Request:
+    @classmethod
+    def merge(
+        cls,
+        obj: ObjectLike,
+        patch: Mapping[str, Any],
+        reason: str = "patch the object",
+        conditions: Iterable[Condition] = (),
+        *,
+        subresource: str | None = None,
+    ) -> "Patch | None":
+        """Merges a JSON merge patch into `obj`. None, which a `Plan` leaves out, if that would change nothing."""
+        before = from_manifest(obj)
+        after = patched(before, patch)
+        if identical(after, before):
+            return None
+        return cls(after, reason, tuple(conditions), before=before, subresource=subresource)
+
+    def request(self, resource_version: str | None = None, *, plural: str | None = None) -> Request:
         """A JSON merge patch of what differs, with the preconditions in its `metadata`."""
         if self.subresource == "status" and isinstance(status := getattr(self.object, "status", None), Struct):
             body = {"status": merge_diff(unstructure(getattr(self.before, "status", status)), unstructure(status))}
         else:
             body = merge_diff(to_manifest(self.before), to_manifest(self.object))
         body["metadata"] = body.get("metadata", {}) | self.preconditions(resource_version)
-        path = url_path(self.object.api_version, *self.object.key, self.subresource)
+        path = _path(self.object.api_version, self.object.key, plural, self.subresource)
         return Request("PATCH", path, MERGE_PATCH, body)
 
 
@@ -147,10 +193,10 @@ class Patch(Action):
 class Delete(Action):
     """Deletes `object`."""
 
-    def request(self, resource_version: str | None = None) -> Request:
+    def request(self, resource_version: str | None = None, *, plural: str | None = None) -> Request:
         """A DELETE, with the preconditions in its `DeleteOptions`."""
         options = {"apiVersion": "v1", "kind": "DeleteOptions", "preconditions": self.preconditions(resource_version)}
-        return Request("DELETE", url_path(self.object.api_version, *self.object.key), JSON, options)
+        return Request("DELETE", _path(self.object.api_version, self.object.key, plural), JSON, options)
 
 
 @frozen(repr=False)
@@ -179,14 +225,14 @@ class Blocked:
 
 
 def _items(given: Iterable[Any]) -> tuple[Any, ...]:
-    return tuple(given)
+    return tuple(filter(None, given))
 
 
 @frozen(repr=False)
 class Plan:
     """The writes that bring an object up to date, in order, and the reasons for what has to wait.
 
-    A plan is true if it has actions.
+    A plan is true if it has actions. It leaves out an item that is None.
     """
 
     actions: tuple[Action, ...] = field(default=(), converter=_items)
