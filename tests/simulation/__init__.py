@@ -1,1 +1,1 @@
-"""A deterministic simulation of controllers under faults. One seed is one run, the same every time."""
+"""The claim controller under faults: in seeded random runs, and in every order."""

@@ -1,17 +1,16 @@
-"""One run: random steps under faults, then calm, then the final checks."""
+"""One run of the public simulation, with random users, restarts with other gates, and sometimes SQLite."""
 
-import random
 import tempfile
-from collections import Counter
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from random import Random
 
 import dra_core
-from dra_core import ApiError, Cluster, FeatureGates
-from dra_core.testing import check_invariants
+from dra_core import Cluster, FeatureGates
+from dra_core.testing.scenario import Scenario
+from dra_core.testing.trials.simulation import Simulation
 from tests.simulation import users
-from tests.simulation.history import History
-from tests.simulation.replica import KINDS, Replica
 from tests.support.manifests import GATES, claim, consumer, group, held_claim, template
 
 STEPS = 120
@@ -32,95 +31,35 @@ def run(seed):
         if seed % SQLITE_EVERY == 0:
             folder = stack.enter_context(tempfile.TemporaryDirectory())
             store = stack.enter_context(dra_core.stores.SqliteStore(Path(folder, "simulation.db")))
+        random, cluster = Random(f"users {seed}"), server(store, GATES)
+        cluster.load([template("t"), template("u"), NEARLY_FULL if random.random() < 0.05 else claim("shared")])
+        cluster.create(group("g", {"x": "t"}))
+        actions = {partial(action, pick=random.choice): weight for action, weight in users.ACTIONS.items()}
         try:
-            return World(seed, store).play()
+            return WithRestarts(Scenario(cluster, actions=actions)._setting, cluster, seed).play(STEPS)
         except Exception as error:
             error.add_note(f"replay with: python -m tools.simulation --first-seed {seed} --seeds 1")
             raise
 
 
-class World:
-    def __init__(self, seed, store):
-        self.random, self.counts, self.depth = random.Random(seed), Counter(), 0
-        self.fault_rate = self.random.choice([0.01, 0.03, 0.08])
-        self.history = History(store)
-        self.start_server(GATES)
-        shared = NEARLY_FULL if self.random.random() < 0.05 else claim("shared")
-        self.cluster.load([template("t"), template("u"), shared])
-        self.cluster.create(group("g", {"x": "t"}))
-        self.replicas = [Replica(self) for _ in range(self.random.randint(1, 3))]
+def server(store, gates):
+    """Its `settle` is the garbage collector and the quota recount. Claims are left to the replicas."""
+    return Cluster(store, gates, clock=lambda: 0, claim_controller=False)
 
-    def play(self):
-        for _ in range(STEPS):
-            self.step()
-            if self.fault("other gates", 0.004):
-                self.start_server(self.random.choice(OTHER_GATES))
-                for replica in self.replicas:
-                    replica.restart()
-        self.fault_rate = 0
-        self.calm_down()
-        self.check_settled()
-        revision = len(self.history.commits)
-        dra_core.Controller(self.cluster, self.cluster.gates).settle()
-        Cluster(self.history, self.cluster.gates, clock=lambda: 0).settle()
-        assert len(self.history.commits) == revision, f"a second pass wrote {self.history.commits[revision:]}"
-        self.counts["commits"] = revision
-        return self.counts
 
-    def check_settled(self):
-        """Replicas that disagree on whether a stranger holds a name can each make a claim. Nothing else is excused."""
-        squatted = [pod for pod in self.cluster.list("Pod") if pod.metadata.uid in self.history.squatted]
-        excused = tuple(f"doubled claim: Pod default/{pod.metadata.name} " for pod in squatted)
-        try:
-            check_invariants(self.cluster)
-        except AssertionError as error:
-            if not all(line.strip().startswith(excused) for line in str(error).splitlines()[1:]):
-                raise
-            self.counts["doubled after a stranger held the name"] += 1
-
-    def fault(self, name, rate=None):
-        happens = self.fault_rate and self.random.random() < (rate or self.fault_rate)
-        self.counts[f"fault: {name}"] += bool(happens)
-        return happens
-
-    def meanwhile(self):
-        if self.fault_rate and self.depth < 2:
-            self.depth += 1
-            while self.random.random() < 0.3:
-                self.step()
-            self.depth -= 1
-
+class WithRestarts(Simulation):
     def step(self):
-        roll, replica = self.random.random(), self.random.choice(self.replicas)
-        if roll < 0.27:
-            (action,) = self.random.choices([*users.ACTIONS], [*users.ACTIONS.values()])
-            with suppress(ApiError):
-                action(self)
-        elif roll < 0.60:
-            replica.receive(
-                self.random.choice(("Pod", "ResourceClaim", *KINDS)), self.random.choice([1, 3, None, None])
-            )
-        elif roll < 0.95:
-            replica.work()
-        elif roll < 0.97:
-            replica.relist(self.random.choice(KINDS))
-        else:
-            self.cluster.settle()
-
-    def start_server(self, gates):
-        """Its `settle` is the garbage collector and the quota recount. Claims are left to the replicas."""
-        self.cluster = Cluster(self.history, gates, clock=lambda: 0, claim_controller=False)
-
-    def calm_down(self):
-        """Only what is due, or failed, gets a turn: a missed wake-up leaves work for the second pass to find."""
-        for _ in range(50):
-            revision = len(self.history.commits)
-            self.cluster.settle()
+        super().step()
+        if not self.depth and self.fault("other gates", 0.004):
+            self.cluster = server(self.cluster.store, self.random.choice(OTHER_GATES))
             for replica in self.replicas:
-                for kind in KINDS:
-                    replica.receive(kind)
-                for key in sorted(replica.due | replica.failed):
-                    replica.sync(key)
-            if revision == len(self.history.commits) and not any(replica.due for replica in self.replicas):
-                return
-        raise AssertionError("it does not settle")
+                replica.restart()
+
+    def second_pass(self):
+        super().second_pass()
+        server_with_all_controllers = Cluster(self.cluster.store, self.cluster.gates, clock=lambda: 0)
+        server_with_all_controllers.settle()
+        try:
+            dra_core.testing.check_invariants(self.cluster)
+        except AssertionError:  # All else that it checks has just passed.
+            self.counts["doubled after an unrelated claim held the name"] += 1

@@ -1,0 +1,1 @@
+"""Trying reconcilers under faults: in random runs (`simulation`), and in every order (`search`)."""

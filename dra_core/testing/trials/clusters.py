@@ -1,0 +1,155 @@
+"""The states of the API server, each a fork of a real `Cluster`, and the calls that lead from one to the next."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+from uuid import NAMESPACE_URL, uuid5
+
+from dra_core.cluster.cluster import Cluster
+from dra_core.core.claims.names import candidate_names
+from dra_core.errors import ApiError
+from dra_core.model.meta import Key, Object
+from dra_core.testing.trials.safety import Monitor
+from dra_core.testing.trials.setting import Act, Setting
+from dra_core.testing.trials.turns import Call, Turn, Turns
+from dra_core.testing.trials.versions import Version, Versions
+
+
+class Node:
+    """One state of the server.
+
+    Attributes:
+        stored: The version of each object, and of each name that is free again.
+        now: The same, as bits.
+        lives: How often each name has been created.
+        failure: Why a check fails on the way here, if one does.
+    """
+
+    def __init__(self, cluster: Cluster, monitor: Monitor, stored: dict[Key, Version], lives: Counter[Key]) -> None:
+        self.cluster, self.monitor, self.stored, self.lives = cluster, monitor, stored, lives
+        self.now = sum(version.bit for version in stored.values())
+        self.failure: Exception | None = None
+        self.acts: dict[Act, Node] = {}
+        self.moves: dict[Turn, tuple[Move, ...]] = {}
+
+
+class Move(NamedTuple):
+    """A turn has sent requests, the last of them for `sent`, and has `rest` left."""
+
+    sent: Turn
+    node: Node
+    rest: Turn | None
+
+
+class Clusters:
+    def __init__(self, setting: Setting) -> None:
+        cluster, self._setting = setting.start.fork(), setting
+        reconcilers = setting.reconcilers(cluster.gates)
+        self.versions = Versions(kind for each in reconcilers for kind in each.kinds)
+        self.turns = Turns(reconcilers, self.versions, cluster.registry)
+        self.known: dict[Hashable, Node] = {}
+        stored = {obj.key: self.versions.of(obj.key, obj) for obj in cluster.dump()}
+        self.first = self._one_for_each(Node(cluster, Monitor(cluster), stored, Counter()))
+
+    def act(self, node: Node, action: Act) -> Node:
+        """After an action of the user's, or `Cluster.settle`."""
+        if action not in node.acts:
+            node.acts[action] = self._write(node, action)[0]
+        return node.acts[action]
+
+    def moves(self, node: Node, turn: Turn) -> tuple[Move, ...]:
+        """Sends requests until one changes the cluster, which is the last move. The others are pauses on the way."""
+        if self.is_doomed(node, turn):
+            return ()
+        if turn not in node.moves:
+            node.moves[turn] = tuple(self._moves(node, turn))
+        return node.moves[turn]
+
+    def is_doomed(self, node: Node, turn: Turn) -> bool:
+        """Whether the server would refuse the next write for its precondition or its name, and no one would hear."""
+        if turn.creates and turn.origin is None:
+            return turn.creates in node.monitor.objects
+        return bool(turn.needs & ~node.now)
+
+    def _moves(self, node: Node, first: Turn) -> Iterator[Move]:
+        turn: Turn | None = first
+        while turn and not self.is_doomed(node, turn):
+            send = partial(self._send, node, turn.call)
+            after, answer = (
+                (node, _answer(send, node.cluster)) if turn.step is not turn.action else self._write(node, send)
+            )
+            rest = self.turns.after(turn, answer)
+            if after is not node:
+                yield Move(turn, after, rest)
+                return
+            if rest and not turn.is_lasting_check:
+                yield Move(turn, node, rest)
+            turn = rest
+
+    def _send(self, node: Node, call: Call, cluster: Cluster) -> Any:
+        """Translates resourceVersions both ways."""
+        verb, args, kwargs = call
+        if (version := self.versions.named(call.preconditions)) and version.bit & node.now:
+            real = node.monitor.objects[version.key].metadata.resource_version
+            if verb == "patch":
+                args = (*args[:2], args[2] | {"metadata": args[2]["metadata"] | {"resourceVersion": real}}, *args[3:])
+            else:
+                kwargs = kwargs | {"resource_version": real}
+        reply = getattr(cluster, verb)(*args, **kwargs)
+        if verb == "list":
+            return tuple(node.stored[obj.key].object for obj in reply)
+        return reply and (node.stored[reply.key] if verb == "get" else self.versions.of(reply.key, reply)).object
+
+    def _write(self, node: Node, call: Act) -> tuple[Node, Any]:
+        cluster, lives = node.cluster.fork(), node.lives.copy()
+        _name_by_lives(cluster, lives)
+        monitor, stored, answer, failure = node.monitor.fork(), node.stored.copy(), None, None
+        monitor.revision = cluster.list("Pod").revision
+        try:
+            answer = _answer(call, cluster)
+            if not (entries := cluster.changes(monitor.revision)):
+                return node, answer
+            stored.update((entry.key, self.versions.of(entry.key, entry.new)) for entry in entries)
+            monitor.check(cluster, entries)
+        except Exception as error:
+            failure = error
+        after = Node(cluster, monitor, stored, lives)
+        after.failure = failure
+        return after if failure else self._one_for_each(after), answer
+
+    def _one_for_each(self, node: Node) -> Node:
+        found = self.known.setdefault((node.now, frozenset(node.lives.items()), node.monitor.held), node)
+        if found is node:
+            try:
+                self._setting.check_step(node.cluster)
+            except Exception as error:
+                node.failure = error
+        return found
+
+
+def _answer(call: Callable[[Cluster], Any], cluster: Cluster) -> Any:
+    try:
+        return call(cluster)
+    except ApiError as error:
+        return error.with_traceback(None)
+
+
+def _name_by_lives(cluster: Cluster, lives: Counter[Key]) -> None:
+    """A cluster hashes UIDs and generated names from its revision. Here they must not depend on unrelated writes."""
+    server: Any = cluster._server
+    named = server.named
+
+    def generated(obj: Object) -> Key:
+        key: Key = named(obj)
+        if obj.metadata.name or not (prefix := obj.metadata.generate_name):
+            return key
+        keys = ((key[0], key[1], name) for name in candidate_names(prefix, prefix))
+        return next(each for each in keys if not lives[each] and server.index.at(each) is None)
+
+    def count(change: Any) -> None:
+        if change.new and not (change.old and change.old.metadata.uid == change.new.metadata.uid):
+            lives[change.key] += 1
+
+    server.named, server.new_uid = generated, lambda key: str(uuid5(NAMESPACE_URL, repr((key, lives[key]))))
+    cluster.subscribe(count)

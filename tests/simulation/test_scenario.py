@@ -1,0 +1,127 @@
+"""Faults of small operators, as `explore` and `simulate` report them."""
+
+import itertools
+
+import pytest
+
+from dra_core import Cluster, Create, DraError, Gone, Patch, Plan, Reconciler
+from dra_core.testing.scenario import Scenario
+from dra_core.testing.trials.setting import Counterexample
+from tests.support.manifests import pod
+
+WIDGET = {"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "w", "namespace": "default"}}
+
+
+def scenario(decide, owns=("Pod",), **options):
+    cluster = Cluster()
+    cluster.create(WIDGET)
+    return Scenario(cluster, [Reconciler("Widget", decide, owns)], **options)
+
+
+def mark(widget, conditions=(), **fields):
+    return Patch.merge(widget, fields, conditions=conditions)
+
+
+def marks_first(widget, view):
+    return Plan() if "done" in widget.extra else Plan([mark(widget, done=True), Create.child(widget, pod())])
+
+
+def generates_a_name(widget, view):
+    return Plan() if [*view.owned_by(widget.metadata.uid)] else Plan([Create.child(widget, pod("", generateName="p-"))])
+
+
+def flips(widget, view):
+    return Plan([mark(widget, on=not widget.extra.get("on"))])
+
+
+def counts(widget, view):
+    return Plan([mark(widget, n=widget.extra.get("n", 0) + 1)])
+
+
+def trusts_the_cache(widget, view):
+    if "done" in widget.extra:
+        return Plan([mark(widget, phase=view.get("Pod", "p", "default").status.phase)])
+    return Plan([None if view.get("Pod", "p", "default") else Create.child(widget, pod()), mark(widget, done=True)])
+
+
+def has_a_pod(cluster):
+    return cluster.list("Pod")
+
+
+def at_most_one_pod(cluster):
+    assert len(cluster.list("Pod")) <= 1, "two pods"
+
+
+@pytest.mark.parametrize(
+    ("decide", "symptom", "steps"),
+    [
+        (marks_first, "the check has_a_pod fails", 1),
+        (generates_a_name, "at_most_one_pod fails: two pods", 2),
+        (flips, "does not settle", 0),
+        (counts, "does not settle", 0),
+        (trusts_the_cache, "AttributeError", 2),
+    ],
+)
+def test_a_fault_is_found_both_ways_and_can_be_replayed(decide, symptom, steps):
+    faulty = scenario(decide, always=[at_most_one_pod], settled=[has_a_pod])
+    with pytest.raises(Counterexample, match=symptom) as explored:
+        faulty.explore()
+    assert len(explored.value.trace) == steps
+    with pytest.raises(Counterexample) as replayed:
+        faulty.replay(explored.value.trace)
+    assert str(replayed.value) == str(explored.value)
+
+    with pytest.raises(Counterexample, match=symptom) as simulated:
+        faulty.simulate(300, steps=30)
+    with pytest.raises(Counterexample) as again:
+        faulty.simulate([simulated.value.seed], steps=30)
+    assert str(again.value) == str(simulated.value)
+
+
+def test_something_can_happen_between_a_live_check_and_its_write():
+    def decide(widget, view):
+        return Plan([mark(widget, [Gone("v1", ("Pod", "default", "p"))], alone=True)])
+
+    def add_pod(cluster):
+        if "alone" not in cluster.get("Widget", "w").extra:
+            cluster.create(pod())
+
+    def truthful(cluster):
+        return not (cluster.list("Pod") and "alone" in cluster.get("Widget", "w").extra)
+
+    with pytest.raises(Counterexample, match="the turn of step 1 goes on") as found:
+        scenario(decide, actions=[add_pod], always=[truthful]).explore()
+    assert found.value.trace == ("check that Pod default/p is gone", "add_pod", "patch Widget.example.com default/w")
+
+
+def test_only_the_simulation_finds_a_missed_wake_up():
+    def decide(widget, view):
+        return Plan([mark(widget, pods=len([*view.list("Pod", "default")]))])
+
+    forgetful = scenario(decide, actions=[lambda cluster: cluster.create(pod())])  # It does not own that pod.
+    forgetful.explore()
+    with pytest.raises(Counterexample, match="a wake-up was missed: a second pass wrote Widget"):
+        forgetful.simulate()
+
+
+def test_a_decide_that_is_not_pure_is_no_success():
+    ticks = itertools.count()
+
+    def stamps(widget, view):
+        return Plan() if "at" in widget.extra else Plan([mark(widget, at=next(ticks))])
+
+    with pytest.raises(DraError, match=r"incomplete.*no pure function"):
+        scenario(stamps).explore()
+
+
+def test_a_replay_returns_the_cluster_or_says_which_step_does_not_fit():
+    sound = scenario(lambda widget, view: Plan([None if view.list("Pod", "default") else Create.child(widget, pod())]))
+    assert len(sound.replay(["create Pod default/p"]).list("Pod")) == 1
+    with pytest.raises(DraError, match="step 2, 'create Pod default/p', cannot happen"):
+        sound.replay(["create Pod default/p"] * 2)
+
+
+@pytest.mark.parametrize("run", [lambda s: s.simulate(0), lambda s: s.explore(replicas=0), lambda s: s.simulate([])])
+def test_a_run_that_would_check_nothing_is_refused(run):
+    with pytest.raises(ValueError, match="must be at least 1"):
+        run(scenario(flips))
