@@ -148,6 +148,13 @@ def test_pruning_finds_an_allocation_that_lies_at_the_far_end():
     assert chosen(result) == [f"gpu-{n}" for n in (*range(16, 32), *range(16))]
 
 
+def test_the_one_group_that_is_large_enough_is_found_among_a_thousand():
+    devices = gpus(2001, lambda n: {"numa": min(n // 2, 999)})
+    hardware = [published(devices[n * 128 :][:128], name=f"s{n:02}", slices=16) for n in range(16)]
+    result = attempt(hardware, request(count=3), constraints=[{"matchAttribute": NUMA}])
+    assert chosen(result) == ["gpu-1998", "gpu-1999", "gpu-2000"]
+
+
 def test_a_search_that_no_bound_cuts_short_ends_at_the_step_limit():
     dice = random.Random(1)
     bins = [device(f"gpu-{n}", allowMultipleAllocations=True, capacity=d.amounts(units=1000 + n)) for n in range(10)]

@@ -7,6 +7,7 @@ from itertools import accumulate
 from operator import or_
 from typing import NamedTuple
 
+from dra_core.core.allocation.candidates import by_value
 from dra_core.core.allocation.demand import Constraint
 from dra_core.core.allocation.stock import Amounts, Shape, members
 
@@ -28,24 +29,15 @@ class Need(NamedTuple):
 
 
 def is_hopeless(
-    needs: Sequence[Sequence[Need]],
-    shape: Shape,
-    constraints: Sequence[Constraint],
-    counters: Amounts,
-    seen: Mapping[int, Values],
+    needs: Sequence[Sequence[Need]], shape: Shape, constraints: Sequence[Constraint], counters: Amounts
 ) -> bool:
     """`needs` has the alternatives of each request. Each is tried alone, then with those that it competes with."""
 
     def is_short(need: Need) -> bool:
-        devices = need.devices
-        for number, values in need.values.items():
-            if before := seen.get(number):
-                distinct = constraints[number].distinct
-                devices = sum(1 << at for at in members(devices) if before.isdisjoint(values[at]) == distinct)
-        if _most_by_counters(devices, shape, counters) < need.number:
+        if _most_by_counters(need.devices, shape, counters) < need.number:
             return True
         for number, values in need.values.items():
-            groups = _by_value(devices, values)
+            groups = by_value(need.devices, values).values()
             if constraints[number].distinct:
                 most = len(groups)
             else:
@@ -73,14 +65,6 @@ def _competing(needs: Sequence[Sequence[Need]]) -> Iterator[Need]:
 def _joined(needs: Sequence[Need], number: int) -> Need:
     common = {n: values for n, values in needs[0].values.items() if all(n in need.values for need in needs)}
     return Need(reduce(or_, (need.devices for need in needs)), number, common, True)
-
-
-def _by_value(devices: int, values: Sequence[Values]) -> list[int]:
-    groups: dict[Hashable, int] = defaultdict(int)
-    for at in members(devices):
-        for value in values[at]:
-            groups[value] |= 1 << at
-    return list(groups.values())
 
 
 def _most_by_counters(devices: int, shape: Shape, counters: Amounts) -> int:

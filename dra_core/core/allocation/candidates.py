@@ -1,6 +1,8 @@
 """Narrowing a node's devices down to those that one request could have, were it alone."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from dra_core.core.allocation.demand import Option
@@ -23,6 +25,7 @@ class Match(NamedTuple):
         hint: Why none of the class is selected, if so.
         amounts: What it would use of each shareable device.
         values: For each of its constraints, the values of each device.
+        having: For each of its constraints, the devices that have each value.
     """
 
     in_class: int
@@ -35,6 +38,7 @@ class Match(NamedTuple):
     hint: str
     amounts: Mapping[int, Amounts]
     values: Mapping[int, list[frozenset[Hashable]]]
+    having: Mapping[int, Mapping[Hashable, int]]
 
 
 class Candidates(NamedTuple):
@@ -56,6 +60,15 @@ class Candidates(NamedTuple):
     every: int
     traps: int
 
+    def free_beside(self, seen: Mapping[int, frozenset[Hashable]]) -> int:
+        """The free devices that its constraints allow, after the values that each has seen."""
+        free = self.free
+        for number, constraint in self.option.constraints.items():
+            if number in seen:
+                alike = reduce(or_, (self.match.having[number].get(value, 0) for value in seen[number]), 0)
+                free &= ~alike if constraint.distinct else alike
+        return free
+
 
 def match_on(shape: Shape, option: Option, release: Release) -> Match:
     found: Match | None = shape.matches.get(option)
@@ -69,6 +82,7 @@ def _match(shape: Shape, option: Option, release: Release) -> Match:
         values[number] = [slot.traits.values(constraint.attribute) for slot in shape.slots]
         if constraint.distinct and not release.compares_distinct_values:
             values[number] = [own and frozenset({at}) for at, own in enumerate(values[number])]
+    having = {number: by_value((1 << len(shape.slots)) - 1, each) for number, each in values.items()}
     for at, slot in enumerate(shape.slots):
         bit, answer = 1 << at, slot.visible and slot.traits.answer(option.class_selectors)
         if answer is True:
@@ -88,7 +102,15 @@ def _match(shape: Shape, option: Option, release: Release) -> Match:
         eligible |= bit & tolerated if all(each[at] for each in values.values()) else 0
     unselected = set() if selected else {shape.slots[at].traits for at in members(in_class)}
     hint = why_unselected(option.selectors, unselected, release) if unselected else ""
-    return Match(in_class, selected, sized, usable, tolerated, eligible, failing, hint, amounts, values)
+    return Match(in_class, selected, sized, usable, tolerated, eligible, failing, hint, amounts, values, having)
+
+
+def by_value(devices: int, values: Sequence[frozenset[Hashable]]) -> dict[Hashable, int]:
+    groups: dict[Hashable, int] = {}
+    for at in members(devices):
+        for value in values[at]:
+            groups[value] = groups.get(value, 0) | 1 << at
+    return groups
 
 
 def has_room(used: Amounts, asked: Amounts, limits: Amounts) -> bool:

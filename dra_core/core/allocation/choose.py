@@ -89,7 +89,8 @@ def _check(wish: Wish, nodes: NodeFilter) -> Check:
 
 
 def _survey_all(wish: Wish, nodes: NodeFilter) -> Iterator[Survey]:
-    check, question = _check(wish, nodes), (nodes, wish.usual.demand, wish.pins)
+    _, demand, extended = wish.usual
+    check, question = _check(wish, nodes), (nodes, demand, extended and extended[1], wish.pins)
     for block in wish.inventory.sites.blocks:
         yield block.surveys.get(question) or remember(block.surveys, question, survey(wish, check, block.sites))
 

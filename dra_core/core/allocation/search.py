@@ -130,7 +130,10 @@ class Search:
             return
         if self.has_failed and not self.leaking and self._is_hopeless(candidates, count, allowed, partial):
             return
-        worth_trying = candidates.open & candidates.match.usable if self.leaking else candidates.free
+        self.has_failed = False  # Counting costs more than a step, so it waits for the next dead end.
+        worth_trying = (
+            candidates.open & candidates.match.usable if self.leaking else candidates.free_beside(partial.seen)
+        )
         traps = candidates.traps
         reachable = (worth_trying | traps) & self._untaken(candidates, partial)
         in_vain: set[Hashable] = set()
@@ -218,17 +221,19 @@ class Search:
         if current.traps:
             return False
         request, requests = len(partial.choices) - 1, self.demand.requests
-        needs = [[self._need(current, count, current.free & allowed & self._untaken(current, partial))]]
+        needs = [[self._need(current, count, partial, allowed & self._untaken(current, partial))]]
         for later, options in enumerate(self.table[request + 1 :], request + 1):
             if any(defies_counting(each, self.demand) for each in options):
                 break
             own = partial.own if requests[later].claim == requests[request].claim else 0
-            untaken = (each.free & ~(own if each.option.admin else partial.taken) for each in options)
-            needs.append([self._need(each, each.wanted, free) for each, free in zip(options, untaken, strict=True)])
+            needs.append(
+                [self._need(o, o.wanted, partial, ~(own if o.option.admin else partial.taken)) for o in options]
+            )
         self._count(sum(need.devices.bit_count() + 1 for options in needs for need in options))
-        return is_hopeless(needs, self.stock.shape, self.demand.constraints, partial.counters, partial.seen)
+        return is_hopeless(needs, self.stock.shape, self.demand.constraints, partial.counters)
 
-    def _need(self, candidates: Candidates, count: int, devices: int) -> Need:
+    def _need(self, candidates: Candidates, count: int, partial: Partial, allowed: int) -> Need:
+        devices = candidates.free_beside(partial.seen) & allowed
         if self._may_repeat(candidates):
             count = min(count, 1)
         exclusive = not candidates.option.admin and not devices & self.stock.shape.shareable
