@@ -19,6 +19,7 @@ COMMANDS = {
     "drop": "show the fields that a release and its feature gates would drop",
     "gates": "list the feature gates of a release, or compare two",
     "run": "run the ResourceClaim controller",
+    "serve": "serve an embedded cluster to kubectl and other clients, on loopback",
 }
 """Each is a module of this package, with `add_arguments(parser)` and `execute(args) -> int`."""
 

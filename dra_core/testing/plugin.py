@@ -1,7 +1,7 @@
 """The pytest plugin. Every pytest run loads it, so it imports the library only inside the tests that use it."""
 
 import os
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
@@ -9,11 +9,12 @@ import pytest
 
 if TYPE_CHECKING:
     from dra_core import Cluster, FeatureGates
+    from dra_core.server import Server
     from dra_core.testing.clock import ManualClock
 
 pytest.register_assert_rewrite("dra_core.testing.contract")
 
-_OPTIONS = ("version", "gates", "manifests")
+_OPTIONS = ("version", "gates", "manifests", "workloads", "events", "reconcilers", "schedule")
 _CLUSTER = pytest.StashKey["Cluster"]()
 
 
@@ -40,8 +41,10 @@ def dra_cluster(request: pytest.FixtureRequest, dra_gates: "FeatureGates", dra_c
     """A new `Cluster` in memory, with the manifests that the `dra` marker names created and settled."""
     import dra_core
 
-    cluster = request.node.stash[_CLUSTER] = dra_core.Cluster(gates=dra_gates, clock=dra_clock)
-    paths = _options(request.node).get("manifests") or ()
+    options = _options(request.node)
+    controllers = {name: options[name] for name in ("workloads", "events", "reconcilers") if name in options}
+    cluster = request.node.stash[_CLUSTER] = dra_core.Cluster(gates=dra_gates, clock=dra_clock, **controllers)
+    paths = options.get("manifests") or ()
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
         for obj in dra_core.load_manifests(request.path.parent / path):
             cluster.create(obj)
@@ -51,11 +54,24 @@ def dra_cluster(request: pytest.FixtureRequest, dra_gates: "FeatureGates", dra_c
     return cluster
 
 
+@pytest.fixture
+def dra_server(
+    request: pytest.FixtureRequest, dra_cluster: "Cluster", monkeypatch: pytest.MonkeyPatch
+) -> Iterator["Server"]:
+    """`dra_cluster`, served on loopback. For the length of the test, `KUBECONFIG` names its kubeconfig."""
+    from dra_core.server import serve
+
+    with serve(dra_cluster, schedule=bool(_options(request.node).get("schedule"))) as server:
+        monkeypatch.setenv("KUBECONFIG", str(server.kubeconfig))
+        yield server
+
+
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers",
-        "dra(version=None, gates=None, manifests=None): the Kubernetes release, feature gates and files of"
-        " dra_cluster. With a list of versions or of gates, the test runs once for each combination.",
+        "dra(version=None, gates=None, manifests=None, workloads=False, events=False, reconcilers=(), schedule=False):"
+        " the Kubernetes release, feature gates, files and controllers of dra_cluster, and whether dra_server places"
+        " pods. With a list of versions or of gates, the test runs once for each combination.",
     )
 
 
@@ -95,8 +111,8 @@ def _options(node: pytest.Item) -> dict[str, Any]:
     options: dict[str, Any] = {}
     for marker in node.iter_markers("dra"):
         if unknown := [*marker.args[1:], *(name for name in marker.kwargs if name not in _OPTIONS)]:
-            message = f"{node.nodeid}: the dra marker takes version, gates= and manifests=; got {unknown[0]!r}"
-            pytest.fail(message, pytrace=False)
+            known = "=, ".join(_OPTIONS[1:])
+            pytest.fail(f"{node.nodeid}: the dra marker takes version, {known}=; got {unknown[0]!r}", pytrace=False)
         options = dict(zip(_OPTIONS, marker.args, strict=False)) | dict(marker.kwargs) | options
     return options
 

@@ -9,6 +9,7 @@ import pytest
 from dra_core import testing
 
 SUITE = """
+import os
 import pytest
 from dra_core import testing
 
@@ -39,6 +40,13 @@ def test_fails(dra_cluster):
 def test_fails_with_a_closed_store(dra_cluster):
     dra_cluster.store.changes = None
     assert False
+
+@pytest.mark.dra(gates=None)
+def test_served(dra_server, dra_cluster):
+    from dra_core.kube import KubernetesApi
+    with KubernetesApi.from_kubeconfig(os.environ["KUBECONFIG"]) as api:
+        assert api.url == dra_server.url
+        assert api.create(testing.pod("p")).metadata.uid == dra_cluster.get("Pod", "p").metadata.uid
 
 @pytest.mark.dra(1.30)
 def test_number(dra_cluster):
@@ -78,6 +86,10 @@ def test_manifests_are_created_and_settled(output):
     assert "test_manifests PASSED" in output
 
 
+def test_the_server_is_the_face_of_the_tests_cluster(output):
+    assert "test_served PASSED" in output
+
+
 def test_a_failure_shows_the_cluster_and_why_its_pod_waits(output):
     assert "Pod default/stuck: Pending, not bound\n    waits: TemplateNotFound" in output
     assert "fresh-each-time" not in output
@@ -85,7 +97,7 @@ def test_a_failure_shows_the_cluster_and_why_its_pod_waits(output):
 
 def test_a_broken_cluster_does_not_end_the_run(output):
     assert "the cluster cannot be described" in output
-    assert "2 failed, 6 passed, 1 error" in output
+    assert "2 failed, 7 passed, 1 error" in output
 
 
 def test_a_version_that_is_a_number_is_refused(output):
@@ -99,14 +111,15 @@ def test_a_misspelt_option_is_named(tmp_path):
     @pytest.mark.dra(verison="1.34")
     def test_it(dra_cluster): pass
     """
-    assert "takes version, gates= and manifests=; got 'verison'" in run(tmp_path, source)
+    known = "version, gates=, manifests=, workloads=, events=, reconcilers=, schedule="
+    assert f"takes {known}; got 'verison'" in run(tmp_path, source)
 
 
 def test_an_unrelated_run_loads_nothing_but_the_plugin(tmp_path):
     source = """
     import sys
     def test_it():
-        ours = {name for name in sys.modules if name.startswith(("dra_core", "cattr"))}
+        ours = {name for name in sys.modules if name.startswith(("dra_core", "cattr", "starlette", "uvicorn", "trustme"))}
         assert ours == {"dra_core", "dra_core.testing", "dra_core.testing.plugin"}
     """
     assert "1 passed" in run(tmp_path, source)

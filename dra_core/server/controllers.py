@@ -1,0 +1,77 @@
+"""Running the cluster's controllers while it is served."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event, Lock, Thread
+
+from dra_core.cluster.cluster import Cluster
+from dra_core.controller.reconciler import Change
+from dra_core.errors import StoreError
+from dra_core.server.nodes import Nodes
+
+log = logging.getLogger(__name__)
+
+_TICK_SECONDS = 0.1
+"""How often to look for what no change announces: the passing of time, and the writes of other processes."""
+
+
+class Controllers:
+    """Settles the cluster before a client's write is answered, and soon after any other change.
+
+    Attributes:
+        failure: The first exception of a reconciler or a subscriber. It fails no client's request.
+    """
+
+    def __init__(self, cluster: Cluster, schedule: bool) -> None:
+        self._cluster, self._nodes = cluster, Nodes(cluster) if schedule else None
+        self._lock, self._changed, self._stopped = Lock(), Event(), False
+        self._logged = ""
+        self.failure: Exception | None = None
+
+    @contextmanager
+    def after(self) -> Iterator[None]:
+        """Runs a block with no other client's write in between, and then the controllers."""
+        with self._lock:
+            yield
+            self._run()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        unsubscribe = self._cluster.subscribe(self._note)
+        thread = Thread(target=self._repeat, name="dra-core controllers", daemon=True)
+        if self._nodes:
+            self._nodes.begin()
+        self._run()
+        thread.start()
+        try:
+            yield
+        finally:
+            unsubscribe()
+            self._stopped = True
+            self._changed.set()
+            thread.join()
+
+    def _note(self, change: Change) -> None:
+        if self._nodes:
+            self._nodes.note(change)
+        self._changed.set()
+
+    def _repeat(self) -> None:
+        while not self._stopped:
+            self._changed.wait(_TICK_SECONDS)
+            self._changed.clear()
+            with self._lock:
+                self._run()
+
+    def _run(self) -> None:
+        try:
+            self._cluster.settle()
+            while self._nodes and self._nodes.act():
+                self._cluster.settle()
+        except Exception as error:
+            if self.failure is None and not isinstance(error, StoreError):  # A busy store is tried again.
+                self.failure = error
+            if repr(error) != self._logged:
+                self._logged = repr(error)
+                log.exception("the controllers failed")

@@ -1,0 +1,52 @@
+"""OpenAPI v3, as far as kubectl reads it: to explain a kind, and to learn that the server checks fields."""
+
+from dra_core.cluster.cluster import Cluster
+from dra_core.server.discovery import version
+from dra_core.server.resources import Resource, served
+from dra_core.server.schemas import schema_of
+from dra_core.server.status import Json, not_served
+from dra_core.server.writes import PATCH_TYPES
+
+V2_PROTOBUF = "application/com.github.proto-openapi.spec.v2.v1.0+protobuf"
+
+_PATCHES = [media_type for media_type, name in PATCH_TYPES.items() if name != "strategic"]
+"""Told of strategic patches, kubectl would look for merge keys here. Untold, it takes them from its own types."""
+_WRITE_OPTIONS = [
+    {"name": name, "in": "query", "schema": {"type": "string"}}
+    for name in ("dryRun", "fieldManager", "fieldValidation")
+]
+
+
+def document(cluster: Cluster, path: str) -> Json:
+    info = {"title": "Kubernetes", "version": version(cluster.gates)["gitVersion"]}
+    if path == "/openapi/v2":
+        return {"swagger": "2.0", "info": info, "paths": {}, "definitions": {}}
+    if path == "/openapi/v3":
+        return {"paths": {each.root: {"serverRelativeURL": f"{path}/{each.root}"} for each in served(cluster)}}
+    resources = [each for each in served(cluster) if path == f"/openapi/v3/{each.root}"]
+    if not resources:
+        raise not_served()
+    paths = {path: item for each in resources for path, item in _paths(each).items()}
+    schemas = {_name(each): schema_of(each) | {"x-kubernetes-group-version-kind": [_type(each)]} for each in resources}
+    return {"openapi": "3.0.0", "info": info, "paths": paths, "components": {"schemas": schemas}}
+
+
+def _paths(resource: Resource) -> Json:
+    scope = "/namespaces/{namespace}" if resource.info.namespaced else ""
+    collection = f"/{resource.root}{scope}/{resource.info.plural}"
+    content = {"application/json": {"schema": {"$ref": f"#/components/schemas/{_name(resource)}"}}}
+    read = {"responses": {"200": {"description": "OK"}}, "x-kubernetes-group-version-kind": _type(resource)}
+    write = read | {"parameters": _WRITE_OPTIONS, "requestBody": {"content": content}}
+    patch: Json = write | {"requestBody": {"content": {each: {"schema": {}} for each in _PATCHES}}}
+    return {
+        collection: {"get": read, "post": write},
+        f"{collection}/{{name}}": {"get": read, "put": write, "patch": patch, "delete": read},
+    }
+
+
+def _type(resource: Resource) -> Json:
+    return {"group": resource.group, "version": resource.version, "kind": resource.info.kind}
+
+
+def _name(resource: Resource) -> str:
+    return f"{resource.api_version.replace('/', '.')}.{resource.info.kind}"

@@ -1,0 +1,218 @@
+"""Watches. Each has its own queue of shared log entries, so that a slow reader holds up no one."""
+
+import asyncio
+import json
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import suppress
+
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from dra_core.cluster.cluster import Cluster
+from dra_core.core.admission.fields import forbidden
+from dra_core.errors import ApiError, Expired
+from dra_core.model.kinds import CRD
+from dra_core.model.meta import Object, with_metadata
+from dra_core.server.call import JSON, Call
+from dra_core.server.reads import Selection
+from dra_core.server.status import Json, bad_option, too_new
+
+STALL_SECONDS = 2.0
+"""A watcher is dropped when its connection has taken nothing for so long, or it is `MAX_BACKLOG` changes behind."""
+MAX_BACKLOG = 100_000
+BOOKMARK_SECONDS = 10.0
+_DEFAULT_SECONDS = 1800
+_CHUNK_BYTES = 2**16
+
+
+class Entry:
+    """A change, and the lines that it was written as: each is made once, however many watch."""
+
+    def __init__(self, revision: int, kind: str, old: Object | None, new: Object | None) -> None:
+        self.revision, self.kind, self.old, self.new = revision, kind, old, new
+        self.lines: dict[object, bytes] = {}
+
+
+def entries_since(cluster: Cluster, revision: int) -> list[Entry]:
+    return [Entry(change.revision, change.key[0], change.old, change.new) for change in cluster.changes(revision)]
+
+
+class Hub:
+    """Hands each change to the open watches. All but `collect` runs on the event loop."""
+
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster, self._loop = cluster, asyncio.get_running_loop()
+        self.watches: set[Watch] = set()
+        self.closed = False
+        self.revision = self._collected = _current(cluster)
+
+    def collect(self, _: object) -> None:
+        """A subscriber of the cluster. It reads the log at once, before more writes can push entries out of it."""
+        try:
+            entries = entries_since(self._cluster, self._collected)
+        except Expired as error:
+            self._collected = _current(self._cluster)
+            self._loop.call_soon_threadsafe(self._expire, error, self._collected)
+            return
+        if entries:
+            self._collected = entries[-1].revision
+            self._loop.call_soon_threadsafe(self._publish, entries)
+
+    def close(self) -> None:
+        self.closed = True
+        for watch in [*self.watches]:
+            watch.end()
+
+    def _publish(self, entries: list[Entry]) -> None:
+        self.revision = entries[-1].revision
+        for watch in [*self.watches]:
+            watch.offer(entries)
+
+    def _expire(self, error: Expired, revision: int) -> None:
+        self.revision = revision
+        for watch in [*self.watches]:
+            watch.end(error)
+
+
+class Watch(Response):
+    """The response to a watch: what was there or what was missed, and then each change as it comes."""
+
+    def __init__(self, call: Call, hub: Hub) -> None:
+        self._call, self._hub, self._selection = call, hub, Selection.of(call)
+        self._wanted = self._selection.matcher()
+        self._deadline = time.monotonic() + (call.number("timeoutSeconds") or _DEFAULT_SECONDS)
+        self._streams_list = _streams_list(call)
+        self._revision = call.number("resourceVersion") or 0
+        """All changes up to this one are sent, or are of no concern."""
+        self._queue: deque[Entry] = deque()
+        self._wake, self._ended, self._listing = asyncio.Event(), hub.closed, False
+        self._error: ApiError | None = None
+
+    def offer(self, entries: Iterable[Entry]) -> None:
+        resource = self._call.resource
+        for entry in entries:
+            if entry.kind == resource.kind:
+                self._queue.append(entry)
+                self._wake.set()
+            elif entry.kind == CRD and entry.old and not entry.new and entry.old.key[2] == resource.info.resource:
+                self.end()
+        if len(self._queue) > MAX_BACKLOG:
+            self._queue.clear()
+            self.end(Expired("the watch has fallen too far behind"))
+
+    def end(self, error: ApiError | None = None) -> None:
+        """What is queued is still sent."""
+        self._hub.watches.discard(self)
+        self._ended, self._error = True, error
+        self._wake.set()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        self._hub.watches.add(self)  # Before the log is read, so that nothing falls between the two.
+        hang_up = asyncio.ensure_future(receive())  # The body is read, so only a disconnection can come.
+        hang_up.add_done_callback(lambda _: self.end())
+        try:
+            present = await self._start()
+            await send({"type": "http.response.start", "status": 200, "headers": [(b"content-type", JSON.encode())]})
+            async for chunk in self._chunks(present):
+                async with asyncio.timeout(STALL_SECONDS):
+                    await send({"type": "http.response.body", "body": chunk, "more_body": True})
+                await asyncio.sleep(0)
+        except TimeoutError:  # It may resume from its last event, unless that was of a list, which is in no such order.
+            self._error = Expired("the watch was not read") if self._listing else None
+        finally:
+            self.end(self._error)
+            self._queue.clear()
+            hang_up.cancel()
+        last = _line("ERROR", self._error.to_status()) if self._error else b""
+        await send({"type": "http.response.body", "body": last})
+
+    async def _start(self) -> list[Object]:
+        """Returns the objects that are to be told as added, and queues the changes that the client has missed."""
+        cluster, since = self._call.cluster, self._revision
+        try:
+            if since and not self._streams_list:
+                missed = await asyncio.to_thread(entries_since, cluster, since)
+                self._queue.extendleft(entry for entry in reversed(missed) if entry.kind == self._selection.kind)
+                return []
+            self._revision, present = await asyncio.to_thread(self._selection.listed, cluster)
+            if since > self._revision:
+                raise too_new(since, self._revision)
+        except ApiError as error:
+            self._queue.clear()
+            self.end(error)
+            return []
+        return [] if self._streams_list is False else present
+
+    async def _chunks(self, present: list[Object]) -> AsyncIterator[bytes]:
+        call, self._listing = self._call, True
+        for chunk in _joined(_line("ADDED", call.form.one(call.resource, obj)) for obj in present):
+            yield chunk
+        self._listing = False
+        if self._streams_list and not self._error:
+            yield self._bookmark(annotations={"k8s.io/initial-events-end": "true"})
+        while not self._ended and time.monotonic() < self._deadline:
+            due = min(self._deadline, time.monotonic() + BOOKMARK_SECONDS)
+            while not self._ended and time.monotonic() < due:
+                for chunk in _joined(self._queued()):
+                    yield chunk
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(due - time.monotonic()):
+                        await self._wake.wait()
+                self._wake.clear()
+            published = self._hub.revision
+            for chunk in _joined(self._queued()):
+                yield chunk
+            if call.flag("allowWatchBookmarks") and not self._ended:
+                self._revision = max(self._revision, published)
+                yield self._bookmark()
+        for chunk in _joined(self._queued()) if self._ended else ():
+            yield chunk
+
+    def _queued(self) -> Iterator[bytes]:
+        """An object that comes to match the selectors is added, and one that ceases to is deleted."""
+        resource, form = self._call.resource, self._call.form
+        for _ in range(len(self._queue)):
+            if not self._queue or (entry := self._queue.popleft()).revision <= self._revision:
+                continue
+            self._revision = entry.revision
+            old, new = (obj if obj and self._wanted(obj) else None for obj in (entry.old, entry.new))
+            if obj := new or old:
+                event = "DELETED" if not new else "MODIFIED" if old else "ADDED"
+                if (key := (event, resource.api_version, form)) not in entry.lines:
+                    shown = new or with_metadata(obj, resource_version=str(entry.revision))
+                    entry.lines[key] = _line(event, form.one(resource, shown))
+                yield entry.lines[key]
+
+    def _bookmark(self, **metadata: Json) -> bytes:
+        mark = {"resourceVersion": str(self._revision), **metadata}
+        return _line("BOOKMARK", self._call.form.empty(self._call.resource, mark))
+
+
+def _current(cluster: Cluster) -> int:
+    return cluster.list("Namespace").revision
+
+
+def _streams_list(call: Call) -> bool | None:
+    """The query's `sendInitialEvents`, if it has one."""
+    asked = "sendInitialEvents" in call.query
+    if call.query.get("resourceVersionMatch", "") != ("NotOlderThan" if asked else ""):
+        detail = "a watch takes it together with sendInitialEvents, and only as NotOlderThan"
+        raise bad_option("List", forbidden("resourceVersionMatch", detail))
+    return call.flag("sendInitialEvents") if asked else None
+
+
+def _line(event: str, obj: Json) -> bytes:
+    return json.dumps({"type": event, "object": obj}, separators=(",", ":")).encode() + b"\n"
+
+
+def _joined(lines: Iterable[bytes]) -> Iterator[bytes]:
+    chunk = bytearray()
+    for line in lines:
+        chunk += line
+        if len(chunk) >= _CHUNK_BYTES:
+            yield bytes(chunk)
+            chunk.clear()
+    if chunk:
+        yield bytes(chunk)

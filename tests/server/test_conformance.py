@@ -1,0 +1,44 @@
+"""kubectl, the official client, lightkube, kr8s, kopf and kube-scheduler against `serve`.
+
+Kubernetes 1.34.3 passes every check in `conformance/`. They mostly wait, so several run at once.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.server.conformance import clients, crd, dra, kubectl, rest, watch
+from tests.server.conformance.case import BIN, Case, Refused
+from tests.server.conformance.server import Server
+from tests.support.live import require
+
+CHECKS = {
+    f"{module.__name__.rpartition('.')[2]}.{name.removeprefix('check_')}": check
+    for module in (clients, dra, watch, kubectl, crd, rest)
+    for name, check in vars(module).items()
+    if name.startswith("check_")
+}
+NEED_BINARIES = {name for name in CHECKS if name.startswith(("kubectl.", "dra.real_scheduler"))}
+SENDS_PROTOBUF = "kubectl.optional_create_namespace"
+
+
+@pytest.fixture(scope="module")
+def outcomes(request, served, tmp_path_factory):
+    def run(name):
+        with Case(server) as case:
+            CHECKS[name](case)
+
+    server = Server(served.kubeconfig, tmp_path_factory.mktemp("conformance"))
+    chosen = [item.callspec.params["name"] for item in request.session.items if item.path == request.path]
+    with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(6) as pool:
+        patch.setenv("KUBECONFIG", str(server.kubeconfig))  # For kopf.
+        yield {name: pool.submit(run, name) for name in chosen}
+
+
+@pytest.mark.parametrize("name", [pytest.param(n, marks=[pytest.mark.live] * (n in NEED_BINARIES)) for n in CHECKS])
+def test_check(name, outcomes):
+    require(name not in NEED_BINARIES or BIN.exists(), f"kubectl and kube-scheduler in {BIN}")
+    if name == SENDS_PROTOBUF:
+        assert isinstance(outcomes[name].exception(), Refused)
+    else:
+        outcomes[name].result()
