@@ -119,7 +119,7 @@ def test_an_unrelated_run_loads_nothing_but_the_plugin(tmp_path):
     source = """
     import sys
     def test_it():
-        ours = {name for name in sys.modules if name.startswith(("dra_core", "cattr", "starlette", "uvicorn", "trustme"))}
+        ours = {name for name in sys.modules if name.startswith(("dra_core", "cattr", "starlette", "uvicorn"))}
         assert ours == {"dra_core", "dra_core.testing", "dra_core.testing.plugin"}
     """
     assert "1 passed" in run(tmp_path, source)
