@@ -9,7 +9,9 @@ BENCHMARKS = {
     "lifecycle": [],
     "memory": [],
     "quota": [],
+    "placement": [],
     "plan": [],
+    "server": [],
     "startup": [],
     "race": ["--skip-shipped", "--command", shlex.join([sys.executable, "-m", "dra_core.cli", "run"])],
 }

@@ -1,5 +1,6 @@
 """Settings for the whole suite, and the real control planes of the live tests."""
 
+import gc
 import os
 from contextlib import ExitStack
 
@@ -14,6 +15,7 @@ pytest_plugins = ["pytester"]
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 
+gc.set_threshold(50_000)  # At the default, the cycle collector takes a tenth of the suite's time.
 
 SLOW_FIRST = ("live", "differential", "typing")
 """Directories of long tests. They start first, so that no worker of pytest-xdist is left with one at the end."""
@@ -25,6 +27,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"control_plane", "start_control_plane"} & set(getattr(item, "fixturenames", ())):
             item.add_marker(pytest.mark.live)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The collector need not walk the tests and their cases again.
 
 
 @pytest.hookimpl(optionalhook=True)

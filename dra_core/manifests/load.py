@@ -5,12 +5,12 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from dra_core.core.workloads.spec import pod_maker
 from dra_core.errors import DraWarning, ManifestError, MissingExtra
 from dra_core.manifests.document import NO_BREAK_SPACE, TAKEN, TOO_DEEP, Document, RepeatedItems, Unreadable, Warn
 from dra_core.manifests.json_reader import NotJson, read_json
 from dra_core.manifests.misspelling import doubtful_fields
 from dra_core.manifests.sources import Source, decode, read_sources
-from dra_core.manifests.workloads import pod_maker
 from dra_core.model.codec import from_manifest
 from dra_core.model.frozen import MAX_DEPTH, describe, format_path
 from dra_core.model.meta import Object

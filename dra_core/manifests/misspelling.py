@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, get_args
 
+from dra_core.core.workloads.spec import SPEC_PATHS, PodMaker
 from dra_core.errors import near_miss
-from dra_core.manifests.workloads import SPEC_PATHS, PodMaker
 from dra_core.model.claim import DeviceAsk, DeviceRequest
 from dra_core.model.codec import class_of
 from dra_core.model.frozen import format_path
@@ -48,10 +48,9 @@ UNTYPED_FIELDS = {
     "PodGroupTemplate": _GROUP_FIELDS,
     "WorkloadSpec": "compositePodGroupTemplates controllerRef podGroups",
     "VolumeClaimTemplate": "apiVersion kind spec status",
-    "PodMaker": """activeDeadlineSeconds backoffLimit backoffLimitPerIndex completionMode managedBy manualSelector
-        maxFailedIndexes minReadySeconds paused persistentVolumeClaimRetentionPolicy podFailurePolicy
-        podManagementPolicy podReplacementPolicy progressDeadlineSeconds revisionHistoryLimit scheduling selector
-        serviceName strategy successPolicy ttlSecondsAfterFinished updateStrategy""",
+    "PodMaker": """activeDeadlineSeconds backoffLimitPerIndex maxFailedIndexes minReadySeconds
+        persistentVolumeClaimRetentionPolicy podFailurePolicy progressDeadlineSeconds scheduling successPolicy
+        ttlSecondsAfterFinished""",
 }
 """The real fields, of any release, that each struct of the model carries in `extra`."""
 
