@@ -14,6 +14,8 @@ from dra_core.model.meta import Object, with_metadata
 
 UNNAMED = "dra-core"
 _MOST_UPDATERS = 10
+# A built-in type has these even when they are empty, so no write adds them.
+_ALWAYS_THERE = ("f:spec", "f:status", "f:template", "f:metadata", "f:containers")
 
 
 class Manager(NamedTuple):
@@ -110,8 +112,8 @@ def after_update(managers: Managers, old: JsonMap | None, new: JsonMap, writer: 
     """A write other than an apply takes the fields that it changes from whoever had them."""
     before, after = fields_of(old or {}, writer.layout), fields_of(new, writer.layout)
     taken = set(filter(writer.reaches, changed(before, after)))
-    if writer.layout.schema is None:  # A built-in kind always has these two, so no write adds them.
-        taken -= {("f:spec",), ("f:status",)}
+    if writer.layout.schema is None:
+        taken = {path for path in taken if path[-1] not in _ALWAYS_THERE or after[path].text is not None}
     managers = without(managers, taken | (before.keys() - after.keys()))
     if taken:
         manager = Manager(writer.name, "Update", writer.subresource, new["apiVersion"])

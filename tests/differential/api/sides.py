@@ -136,6 +136,8 @@ class Library(Side):
 def _refusal(code, body):
     """The server answers some malformed patches with 500. The library blames the request."""
     causes = (body.get("details") or {}).get("causes") or ()
+    if any(cause["message"].endswith(('type object: "null"', 'type array: "null"')) for cause in causes):
+        return {"code": code, "null": True}
     if code == 409:
         return {"code": code, "conflicts": sorted({cause["field"] for cause in causes})}
     return {"code": 400 if code == 500 else code} | ({"message": body["message"]} if code == 403 else {})

@@ -191,8 +191,6 @@ def unmodelled(crd: Object) -> list[str]:
             gaps.append("its conversion webhook is not called: only apiVersion changes between versions")
         if any(schema != schemas[0] for schema in schemas):
             gaps.append("an object is pruned and defaulted by the schema of the version it is written in, and no other")
-        if any(dig(version, "subresources", "scale") for version in crd.extra["spec"]["versions"]):
-            gaps.append("its scale subresource is not served")
     return [f"{crd.kind} {crd.metadata.name}: {gap}" for gap in dict.fromkeys(gaps)]
 
 
