@@ -16,7 +16,7 @@ FINALIZER = "example.com/stop-pod"
 
 
 def decide(notebook, view):
-    meta, spec = notebook.metadata, notebook.extra["spec"]
+    meta, spec = notebook.metadata, notebook.spec
     key = "Pod", meta.namespace, meta.name
     found = view.get("Pod", meta.name, meta.namespace)
     pod = found if found and found.metadata.controller and found.metadata.controller.uid == meta.uid else None

@@ -1,5 +1,6 @@
 """Reconcilers under faults: in random runs, and in every order."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -22,7 +23,7 @@ class Scenario:
         reconcilers: What the replicas run.
         actions: What users, schedulers and kubelets do, as functions of the cluster. One that raises an `ApiError`
             at once, or changes nothing, has not happened. For `simulate`, a mapping gives each a weight.
-        always: Functions of the cluster that are checked after every step.
+        always: Functions that read the cluster, and are checked after every step.
         settled: Those that are checked once faults have stopped and nothing is left to write.
         claim_controller: Whether the replicas run the claim controller. By default, only without `reconcilers`.
     """
@@ -79,8 +80,8 @@ class Scenario:
         """
         __tracebackhide__ = True
         _require(replicas=(replicas, 1), stale_writes=(stale_writes, 0), max_states=(max_states, 1))
-        search = Search(self._setting, replicas, stale_writes)
-        if failure := search.run(max_states):
+        search = Search(self._setting, replicas, stale_writes, max_states)
+        if failure := search.run():
             raise traces.counterexample(search, failure)
         return search.counts
 
@@ -92,7 +93,7 @@ class Scenario:
             DraError: A step cannot happen, as when the fault has been fixed.
         """
         __tracebackhide__ = True
-        return traces.replay(Search(self._setting, len(trace) + 1, len(trace) + 1), trace)
+        return traces.replay(Search(self._setting, len(trace) + 1, len(trace) + 1, sys.maxsize), trace)
 
 
 def _require(**bounds: tuple[int, int]) -> None:

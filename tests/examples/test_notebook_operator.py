@@ -32,7 +32,7 @@ def prepared(*more, **options):
 
 
 def status(api, namespace="default"):
-    return api.get(KIND, "lab", namespace).extra.get("status", {})
+    return api.get(KIND, "lab", namespace).status
 
 
 def create(cluster):
@@ -64,13 +64,11 @@ def pods_and_status_follow_the_spec(cluster):
     running = [pod for pod in cluster.list("Pod") if not pod.metadata.deletion_timestamp]
     stopping = len(cluster.list("Pod")) > len(running)
     notebooks = cluster.list(KIND)
-    wanted = [
-        each for each in notebooks if not each.metadata.deletion_timestamp and not each.extra["spec"]["suspended"]
-    ]
+    wanted = [each for each in notebooks if not each.metadata.deletion_timestamp and not each.spec["suspended"]]
     assert [pod.metadata.controller.uid for pod in running] == [each.metadata.uid for each in wanted if not stopping]
     for each in notebooks:
         assert stopping or not each.metadata.deletion_timestamp
-        assert each.extra["status"]["observedGeneration"] == each.metadata.generation
+        assert each.status["observedGeneration"] == each.metadata.generation
 
 
 def test_a_notebook_runs_is_suspended_and_stays_until_its_pod_has_gone():

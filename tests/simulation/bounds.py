@@ -61,12 +61,12 @@ def delete_group(cluster):
 
 
 def small():
-    """One pod with a generated and a shared claim."""
+    """One pod with a generated and a shared claim, under a quota."""
     cluster = start(template(), claim("shared"), quota(claims=3), POD_A)
     return Scenario(cluster, actions=[schedule_a, finish_a, delete_a, create_a])
 
 
 def full():
-    """A second pod has the shared claim too, and that of its PodGroup."""
-    cluster = start(template(), claim("shared"), quota(claims=3), group("g", {"team": "t"}), POD_A, POD_B)
+    """No quota. A second pod has the shared claim too, and that of its PodGroup."""
+    cluster = start(template(), claim("shared"), group("g", {"team": "t"}), POD_A, POD_B)
     return Scenario(cluster, actions=[schedule_a, schedule_b, finish_a, delete_a, create_a, delete_b, delete_group])

@@ -94,6 +94,18 @@ def test_something_can_happen_between_a_live_check_and_its_write():
     assert found.value.trace == ("check that Pod default/p is gone", "add_pod", "patch Widget.example.com default/w")
 
 
+def test_a_cache_can_show_what_was_there_only_in_the_middle_of_an_action():
+    def decide(widget, view):
+        return Plan([mark(widget, saw=True) if view.list("Pod", "default") else None])
+
+    def blink(cluster):
+        cluster.delete(cluster.create(pod()))
+
+    with pytest.raises(Counterexample) as found:
+        scenario(decide, actions=[blink], always=[lambda c: "saw" not in c.get("Widget", "w").extra]).explore()
+    assert len(found.value.trace) == 2
+
+
 def test_only_the_simulation_finds_a_missed_wake_up():
     def decide(widget, view):
         return Plan([mark(widget, pods=len([*view.list("Pod", "default")]))])

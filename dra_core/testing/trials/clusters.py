@@ -1,12 +1,13 @@
 """The states of the API server, each a fork of a real `Cluster`, and the calls that lead from one to the next."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 
 from dra_core.cluster.cluster import Cluster
+from dra_core.cluster.log import LogEntry
 from dra_core.core.claims.names import candidate_names
 from dra_core.errors import ApiError
 from dra_core.model.meta import Key, Object
@@ -30,7 +31,7 @@ class Node:
         self.cluster, self.monitor, self.stored, self.lives = cluster, monitor, stored, lives
         self.now = sum(version.bit for version in stored.values())
         self.failure: Exception | None = None
-        self.acts: dict[Act, Node] = {}
+        self.acts: dict[Act, tuple[Node, int]] = {}
         self.moves: dict[Turn, tuple[Move, ...]] = {}
 
 
@@ -52,10 +53,11 @@ class Clusters:
         stored = {obj.key: self.versions.of(obj.key, obj) for obj in cluster.dump()}
         self.first = self._one_for_each(Node(cluster, Monitor(cluster), stored, Counter()))
 
-    def act(self, node: Node, action: Act) -> Node:
-        """After an action of the user's, or `Cluster.settle`."""
+    def act(self, node: Node, action: Act) -> tuple[Node, int]:
+        """The state after an action or `Cluster.settle`, and the versions on the way, which a cache may show."""
         if action not in node.acts:
-            node.acts[action] = self._write(node, action)[0]
+            after, _, written = self._write(node, action)
+            node.acts[action] = after, written
         return node.acts[action]
 
     def moves(self, node: Node, turn: Turn) -> tuple[Move, ...]:
@@ -76,9 +78,10 @@ class Clusters:
         turn: Turn | None = first
         while turn and not self.is_doomed(node, turn):
             send = partial(self._send, node, turn.call)
-            after, answer = (
-                (node, _answer(send, node.cluster)) if turn.step is not turn.action else self._write(node, send)
-            )
+            if turn.step is turn.action:
+                after, answer, _ = self._write(node, send)
+            else:
+                after, answer = node, _answer(send, node.cluster)
             rest = self.turns.after(turn, answer)
             if after is not node:
                 yield Move(turn, after, rest)
@@ -101,22 +104,28 @@ class Clusters:
             return tuple(node.stored[obj.key].object for obj in reply)
         return reply and (node.stored[reply.key] if verb == "get" else self.versions.of(reply.key, reply)).object
 
-    def _write(self, node: Node, call: Act) -> tuple[Node, Any]:
-        cluster, lives = node.cluster.fork(), node.lives.copy()
-        _name_by_lives(cluster, lives)
-        monitor, stored, answer, failure = node.monitor.fork(), node.stored.copy(), None, None
-        monitor.revision = cluster.list("Pod").revision
+    def _write(self, node: Node, call: Act) -> tuple[Node, Any, int]:
+        """The state after a call, its answer, and every version that it wrote."""
+        cluster, monitor, stored = node.cluster.fork(), node.monitor.fork(), node.stored.copy()
+        answer, failure, written = None, None, 0
+        since = monitor.revision = cluster.list("Pod").revision
+        _name_by_lives(cluster, lambda: node.lives + _births(cluster.changes(since)))
         try:
             answer = _answer(call, cluster)
-            if not (entries := cluster.changes(monitor.revision)):
-                return node, answer
-            stored.update((entry.key, self.versions.of(entry.key, entry.new)) for entry in entries)
-            monitor.check(cluster, entries)
         except Exception as error:
             failure = error
-        after = Node(cluster, monitor, stored, lives)
+        if not (entries := [] if failure else cluster.changes(since)) and not failure:
+            return node, answer, 0
+        for entry in entries:
+            stored[entry.key] = self.versions.of(entry.key, entry.new)
+            written |= stored[entry.key].bit
+        after = Node(cluster, monitor, stored, node.lives + _births(entries))
+        try:
+            monitor.check(cluster, entries)
+        except AssertionError as error:
+            failure = error
         after.failure = failure
-        return after if failure else self._one_for_each(after), answer
+        return after if failure else self._one_for_each(after), answer, written
 
     def _one_for_each(self, node: Node) -> Node:
         found = self.known.setdefault((node.now, frozenset(node.lives.items()), node.monitor.held), node)
@@ -135,7 +144,11 @@ def _answer(call: Callable[[Cluster], Any], cluster: Cluster) -> Any:
         return error.with_traceback(None)
 
 
-def _name_by_lives(cluster: Cluster, lives: Counter[Key]) -> None:
+def _births(entries: Iterable[LogEntry]) -> Counter[Key]:
+    return Counter(key for _, key, old, new in entries if new and not (old and old.metadata.uid == new.metadata.uid))
+
+
+def _name_by_lives(cluster: Cluster, lives: Callable[[], Counter[Key]]) -> None:
     """A cluster hashes UIDs and generated names from its revision. Here they must not depend on unrelated writes."""
     server: Any = cluster._server
     named = server.named
@@ -144,12 +157,7 @@ def _name_by_lives(cluster: Cluster, lives: Counter[Key]) -> None:
         key: Key = named(obj)
         if obj.metadata.name or not (prefix := obj.metadata.generate_name):
             return key
-        keys = ((key[0], key[1], name) for name in candidate_names(prefix, prefix))
-        return next(each for each in keys if not lives[each] and server.index.at(each) is None)
+        keys, used = ((key[0], key[1], name) for name in candidate_names(prefix, prefix)), lives()
+        return next(each for each in keys if not used[each] and server.index.at(each) is None)
 
-    def count(change: Any) -> None:
-        if change.new and not (change.old and change.old.metadata.uid == change.new.metadata.uid):
-            lives[change.key] += 1
-
-    server.named, server.new_uid = generated, lambda key: str(uuid5(NAMESPACE_URL, repr((key, lives[key]))))
-    cluster.subscribe(count)
+    server.named, server.new_uid = generated, lambda key: str(uuid5(NAMESPACE_URL, repr((key, lives()[key]))))

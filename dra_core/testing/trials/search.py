@@ -48,9 +48,13 @@ class _Unsettled(AssertionError):
     pass
 
 
+class Incomplete(DraError):
+    """The exploration proves nothing."""
+
+
 class Search:
-    def __init__(self, setting: Setting, replicas: int, stale: int) -> None:
-        self.setting, self._replicas = setting, replicas
+    def __init__(self, setting: Setting, replicas: int, stale: int, most_states: int) -> None:
+        self.setting, self._replicas, self._most_states = setting, replicas, most_states
         self.clusters = Clusters(setting)
         self.versions, self.turns = self.clusters.versions, self.clusters.turns
         self.first = self._state(self.clusters.first, 0, stale, 0, (), None, None)
@@ -58,7 +62,7 @@ class Search:
         self._expected: dict[Node, set[Node]] = {}
         self._settles: set[Node] = set()
 
-    def run(self, most_states: int) -> Failure | None:
+    def run(self) -> Failure | None:
         """The failure that takes the fewest steps, if there is one."""
         seen: defaultdict[tuple[Node, int], list[State]] = defaultdict(list)
         level, depth, best, shortest = [self.first], 0, None, float("inf")
@@ -76,11 +80,11 @@ class Search:
                     self.counts["steps"] += 1
                     if _is_new(after, seen[after.node, after.done]):
                         following.append(after)
-                if self.counts["states"] + len(following) > most_states:
-                    return best or self._give_up(most_states, depth)
+                if self.counts["states"] + len(following) > self._most_states:
+                    return best or self._give_up()
             level, depth = following, depth + 1
         if self.turns.impure and not best:
-            raise DraError(
+            raise Incomplete(
                 f"the exploration is incomplete: the reconciler of {self.turns.impure} gave two different plans for "
                 "the same objects, so it is no pure function and its plans cannot be listed"
             )
@@ -93,6 +97,8 @@ class Search:
             if state.node.failure is None:
                 self.turns.possible(state.past)
             self._calm_down(state.node, calm)
+        except Incomplete:
+            raise
         except Exception as error:
             return Failure(state, error, tuple(calm.values()))
         return None
@@ -101,9 +107,10 @@ class Search:
         node, done, stale, past, paused = state[:5]
         left_to_do = {action: number for number, action in enumerate(self.setting.script) if not done >> number & 1}
         for action, number in (*left_to_do.items(), (Cluster.settle, 0)):
-            if (after := self.clusters.act(node, action)) is not node:
+            after, written = self.clusters.act(node, action)
+            if after is not node:
                 bit = (action is not Cluster.settle) << number
-                yield self._state(after, done | bit, stale, past, paused, state, action)
+                yield self._state(after, done | bit, stale, past | written, paused, state, action)
         expected, now = self._expected_after(node), node.now
         for turn in (*self.turns.possible(past or now & self.versions.watched), *paused):
             if turn.needs & ~now:
@@ -161,6 +168,8 @@ class Search:
             raise _Unsettled("it does not settle: without faults, these steps go round in a circle")
         if len(path) >= _MOST_TURNS:
             raise _Unsettled(f"it does not settle in {_MOST_TURNS} turns without faults")
+        if len(self.clusters.known) > self._most_states:
+            self._give_up()
         at_rest = True
         for step, after in self._whole_turns(node):
             at_rest, path[node] = False, step
@@ -172,7 +181,7 @@ class Search:
         self._settles.add(node)
 
     def _whole_turns(self, node: Node) -> Iterator[tuple[str, Node]]:
-        if (after := self.clusters.act(node, Cluster.settle)) is not node:
+        if (after := self.clusters.act(node, Cluster.settle)[0]) is not node:
             yield name_of(Cluster.settle), after
         for first in self._fresh(node):
             after, writes = node, []
@@ -184,10 +193,10 @@ class Search:
             if writes:
                 yield ", ".join(map(str, writes)), after
 
-    def _give_up(self, most_states: int, depth: int) -> NoReturn:
-        raise DraError(
-            f"the exploration is incomplete: it stopped at its limit of {most_states:,} states, and has checked only "
-            f"the runs of up to {depth} steps. Raise max_states, or take fewer actions or stale writes"
+    def _give_up(self) -> NoReturn:
+        raise Incomplete(
+            f"the exploration is incomplete: it stopped at its limit of {self._most_states:,} states. "
+            "Raise max_states, or take fewer objects, actions or stale writes"
         )
 
 

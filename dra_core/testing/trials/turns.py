@@ -62,7 +62,7 @@ class Turn:
         call: The next request.
         step: The condition that it checks, or else the action that it writes.
         action: The next action.
-        creates: The key of its object, if it is a create.
+        creates: The key of its object, if the next request creates it.
         needs: The version that its precondition names, or 0.
         shown: What `decide` saw when it first gave this turn.
     """
@@ -71,7 +71,7 @@ class Turn:
         self.origin, self.plan, self.answers, self.call, self.needs = origin, plan, answers, calls[0], needs
         left = _steps(plan)[len(answers) :]
         self.step, self.action = left[0], next(step for step in left if isinstance(step, Action))
-        self.creates = self.action.object.key if isinstance(self.action, Create) else None
+        self.creates = self.step.object.key if isinstance(self.step, Create) else None
         self.shown: tuple[Version, ...] = ()
         self.next: dict[Hashable, Turn | None] = {}
 
