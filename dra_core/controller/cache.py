@@ -1,6 +1,7 @@
 """One controller's cache, and one object's turn against it. There are no threads here, only a lock."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from threading import Lock
 
 from dra_core.controller.agenda import Agenda
@@ -88,8 +89,8 @@ class Cache:
         key = (reply or target).key
         with self._lock:
             cached = self._index.at(key)
-            seen = [revision for kind, revision in self._seen.items() if is_kind(key[0], kind)]
             if reply is not None:
+                seen = [self._seen[kind] for kind in _spellings(key[0], tuple(self._seen))]
                 if seen and version_of(reply) > max(*seen, version_of(cached)):  # No watch would correct other kinds.
                     self._put(key, reply)
             elif cached is not None and cached.metadata.uid == target.metadata.uid:
@@ -105,6 +106,11 @@ class Cache:
     def _wake_if_cached(self, key: Key) -> None:
         if self._index.get(key[0], key[2], key[1]) is not None:
             self._wake((self._index.registry.find(key[0]).name, key[1], key[2]))
+
+
+@lru_cache(maxsize=256)
+def _spellings(name: str, kinds: tuple[str, ...]) -> list[str]:
+    return [kind for kind in kinds if is_kind(name, kind)]
 
 
 def _joined(first: Outcome, second: Outcome) -> Outcome:

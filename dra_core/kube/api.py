@@ -2,25 +2,34 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from threading import Event
 from typing import Any, Self
 
 from dra_core.core.admission.deletion import lingers
 from dra_core.core.plan import JSON, MERGE_PATCH, Request
-from dra_core.errors import Conflict, Forbidden, Invalid, NotFound, NotServed
+from dra_core.core.selection import label_matcher
+from dra_core.errors import BadRequest, Conflict, Forbidden, Invalid, NotFound, NotServed
 from dra_core.kube.collection import Collection
 from dra_core.kube.discovery import Discovery
 from dra_core.kube.kubeconfig import find_context
 from dra_core.kube.session import Session
 from dra_core.kube.transport import Transport
+from dra_core.kube.twins import Twins
 from dra_core.kube.watch import Watch
 from dra_core.model.codec import ObjectLike, from_manifest, kind_name
 from dra_core.model.meta import Object
-from dra_core.model.patch import as_json
-from dra_core.protocols import Update
+from dra_core.model.patch import as_json, patch_body
+from dra_core.model.registry import BUILT_IN
+from dra_core.protocols import Listing, Update, target_of
 
+_CONTENT_TYPES = {
+    "merge": MERGE_PATCH,
+    "json": "application/json-patch+json",
+    "strategic": "application/strategic-merge-patch+json",
+    "apply": "application/apply-patch+yaml",
+}
 _GATE = re.compile(r'^kubernetes_feature_enabled\{(?:.*,)?name="(\w+)".*\} ([01])$', re.MULTILINE)
 
 
@@ -28,12 +37,17 @@ class KubernetesApi:
     """The `Api` of a real cluster. Get one from `from_kubeconfig`. Any number of threads can share it.
 
     Objects come in the newest API version that both sides know, and without `metadata.managedFields`.
-    A kind that is not built in is named `Kind.group`. When no answer comes, a verb raises `Unavailable`.
+    A custom kind is named `Kind.group`, or `Kind` if only one group has it. The verbs and their keywords are those of
+    `Cluster`. When no answer comes, a verb raises `Unavailable`.
     """
+
+    tracks_all_fields = True
+    """Whether every write pays for updating `managedFields`. `apply` spares a claim that it is about to delete."""
 
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
         self._discovery = Discovery(transport)
+        self._twins = Twins()
 
     @classmethod
     def from_kubeconfig(
@@ -83,7 +97,7 @@ class KubernetesApi:
     def feature_gates(self) -> dict[str, bool]:
         """The server's gates, from its `/metrics`. Empty if we may not read them, or it does not tell."""
         try:
-            page = self._transport.text("/metrics")
+            page = self._transport.content(Request("GET", "/metrics")).decode(errors="replace")
         except (Forbidden, NotFound):
             return {}
         return {name: value == "1" for name, value in _GATE.findall(page)}
@@ -92,69 +106,111 @@ class KubernetesApi:
         """Whether the server has this kind in any version."""
         return self._discovery.find(kind_name(kind)) is not None
 
-    def get(self, kind: str | type[Object], name: str, namespace: str = "default") -> Object:
-        """The live object. Raises `NotFound` if there is none."""
+    def get(self, kind: str | type[Object] | ObjectLike, name: str | None = None, namespace: str = "default") -> Any:
+        """The live object. In place of a kind and a name, give an object or its key. Raises `NotFound`."""
+        kind, name, namespace = target_of(kind) if name is None else (kind, name, namespace)
         collection = self._served(kind, namespace)
         return collection.read(collection.send(Request("GET", collection.path_of(name))))
 
-    def create(self, obj: ObjectLike) -> Object:
+    def create(self, obj: ObjectLike, *, dry_run: bool = False, field_manager: str | None = None) -> Any:
         """Creates an object, in another API version if its own is not served, and returns it as stored."""
         obj = from_manifest(obj)
         collection = self._served(obj.key[0], obj.metadata.namespace)
         manifest = collection.manifest(obj)
-        return collection.read(collection.send(Request("POST", collection.path(), JSON, manifest)))
+        path = collection.path(dryRun=dry_run and "All", fieldManager=field_manager)
+        return self._write(collection, Request("POST", path, JSON, manifest), None, dry_run)
+
+    def update(
+        self,
+        obj: ObjectLike,
+        subresource: str | None = None,
+        *,
+        dry_run: bool = False,
+        field_manager: str | None = None,
+    ) -> Any:
+        """Replaces an object, or a subresource such as its `status`. Its UID and resourceVersion are preconditions."""
+        obj = from_manifest(obj)
+        collection = self._served(obj.key[0], obj.metadata.namespace)
+        manifest = collection.manifest(obj)
+        path = collection.path_of(obj.metadata.name, subresource, dryRun=dry_run and "All", fieldManager=field_manager)
+        return self._write(collection, Request("PUT", path, JSON, manifest), subresource, dry_run)
 
     def patch(
         self,
         kind: str | type[Object],
         name: str,
-        patch: Mapping[str, Any],
+        patch: Any,
         namespace: str = "default",
         subresource: str | None = None,
-    ) -> Object:
-        """Applies a JSON merge patch. A `metadata.uid` or `.resourceVersion` in it is a precondition."""
+        *,
+        patch_type: str = "merge",
+        field_manager: str | None = None,
+        force: bool = False,
+        dry_run: bool = False,
+        api_version: str | None = None,
+    ) -> Any:
+        """Applies a `merge`, `json`, `strategic` or `apply` patch. A UID or resourceVersion in it is a precondition."""
+        body, patch_type = patch_body(patch, patch_type)
         collection = self._served(kind, namespace)
-        request = Request("PATCH", collection.path_of(name, subresource), MERGE_PATCH, as_json(patch))
-        send = collection.send if subresource in (None, "status") else self._transport.send
-        try:
-            return collection.read(send(request))
-        except Invalid as error:
-            if any(cause.field == "metadata.uid" for cause in error.causes):
-                message = f'{collection.info.resource} "{name}" was replaced: it has another UID'
-                raise Conflict(message, kind=error.kind, name=name) from None
-            raise
+        version = api_version or (body.get("apiVersion") if patch_type == "apply" else None)
+        if version and not collection.speak(version):
+            raise BadRequest(f"{self.url} does not serve {collection.kind} in {version!r}")
+        path = collection.path_of(name, subresource, dryRun=dry_run and "All", fieldManager=field_manager, force=force)
+        request = Request("PATCH", path, _CONTENT_TYPES[patch_type], as_json(body))
+        return self._write(collection, request, subresource, dry_run)
 
     def delete(
         self,
-        kind: str | type[Object],
-        name: str,
+        kind: str | type[Object] | ObjectLike,
+        name: str | None = None,
         namespace: str = "default",
         grace_period_seconds: int | None = None,
         *,
         uid: str | None = None,
         resource_version: str | None = None,
-    ) -> Object | None:
+        propagation_policy: str | None = None,
+        dry_run: bool = False,
+    ) -> Any:
         """Deletes an object, if it has that UID and version. Returns it if it is now terminating, else None."""
+        kind, name, namespace = target_of(kind) if name is None else (kind, name, namespace)
         collection = self._served(kind, namespace)
         options = {
-            "propagationPolicy": "Background",  # As kubectl sends. The server's own default orphans a Job's pods.
+            "propagationPolicy": propagation_policy or "Background",  # The server's own default orphans a Job's pods.
             "gracePeriodSeconds": grace_period_seconds,
             "preconditions": {"uid": uid or None, "resourceVersion": resource_version or None},
+            "dryRun": ["All"] if dry_run else None,
         }
         reply = collection.send(Request("DELETE", collection.path_of(name), JSON, options))
         return collection.read(reply) if lingers(reply) else None
 
-    def list(self, kind: str | type[Object], namespace: str | None = None) -> Sequence[Object]:
-        """The objects of one namespace, or of all, by namespace and name. Empty for a kind that is not served."""
-        collection = self._collection(kind, namespace)
-        return sorted(collection.items(collection.read)[1], key=lambda obj: obj.key) if collection else []
+    def list(
+        self,
+        kind: str | type[Object],
+        namespace: str | None = None,
+        *,
+        label_selector: str | Mapping[str, str] | None = None,
+        field_selector: str | None = None,
+    ) -> Listing[Any]:
+        """The objects of one namespace, or of all, sorted, with their `revision`. Empty for a kind not served."""
+        if isinstance(label_selector, Mapping):
+            label_matcher(label_selector)  # Refuses a value such as `a,b=c`, which would change the meaning.
+            label_selector = ",".join(f"{key}={value}" for key, value in label_selector.items())
+        if (collection := self._collection(kind, namespace)) is None:
+            return Listing()
+        revision, objects = collection.items(collection.read, labelSelector=label_selector, fieldSelector=field_selector)
+        return Listing(sorted(objects, key=lambda obj: obj.key), revision)
 
-    def watch(self, kind: str | type[Object], namespace: str | None = None, *, stop: Event) -> Iterator[Update]:
+    def watch(
+        self, kind: str | type[Object], namespace: str | None = None, *, stop: Event, since: int | None = None
+    ) -> Iterator[Update]:
         """A complete update, then every change, until `stop` is set or this is closed.
 
         It logs failures and retries with back-off. An object that cannot be read is logged and reported as absent.
+        With `since`, only the changes after that revision, and `Expired` if they are no longer known.
         """
-        return Watch(self._transport, kind_name(kind), lambda: self._collection(kind, namespace)).updates(stop)
+        name = kind_name(kind)
+        BUILT_IN.find(name)  # Refuses a misspelt kind now, which no retry would mend.
+        return Watch(self._transport, name, lambda: self._collection(name, namespace), self._twins, since).updates(stop)
 
     def close(self) -> None:
         """Ends every watch and drops the connections. Later requests raise `Unavailable`."""
@@ -168,6 +224,20 @@ class KubernetesApi:
 
     def __repr__(self) -> str:
         return f"<KubernetesApi {self.url}>"
+
+    def _write(self, collection: Collection, request: Request, subresource: str | None, dry_run: bool) -> Object:
+        """A 404 for a subresource may only mean that the kind lacks it."""
+        send = collection.send if subresource in (None, "status") else self._transport.send
+        try:
+            reply = send(request)
+        except Invalid as error:
+            if request.method != "POST" and any(cause.field == "metadata.uid" for cause in error.causes):
+                message = f'{collection.info.resource} "{error.name}" was replaced: it has another UID'
+                raise Conflict(message, kind=error.kind, name=error.name) from None
+            raise
+        if subresource and reply.get("kind") == "Scale":
+            return from_manifest(reply)
+        return collection.read(reply, None if dry_run else self._twins)
 
     def _collection(self, kind: str | type[Object], namespace: str | None) -> Collection | None:
         info = self._discovery.find(kind_name(kind))

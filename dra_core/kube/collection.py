@@ -1,14 +1,15 @@
 """The objects of one kind on a server: their URLs, how to read them, and how to list them page by page."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeVar
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from dra_core.core.plan import Request
 from dra_core.errors import ApiError, BadRequest, NotFound, Unavailable
 from dra_core.kube.discovery import Discovery
 from dra_core.kube.transport import Transport
+from dra_core.kube.twins import Twins
 from dra_core.model.claim import CLASSIC_VERSIONS
 from dra_core.model.codec import from_manifest, to_manifest
 from dra_core.model.frozen import dig
@@ -22,6 +23,7 @@ T = TypeVar("T")
 PAGE_SIZE = 500
 EXPIRED = 410
 _LIST_ATTEMPTS = 3
+_path = lru_cache(maxsize=1024)(url_path)
 
 
 class Collection:
@@ -56,35 +58,36 @@ class Collection:
 
     def path(self, **query: object) -> str:
         """The URL path of the collection."""
-        return _with_query(url_path(self.api_version, self.info, self.namespace), query)
+        return _with_query(_path(self.api_version, self.info, self.namespace), query)
 
     def path_of(self, name: str, subresource: str | None = None, **query: object) -> str:
         """The URL path of one object."""
         if not _is_segment(name) or (subresource and not _is_segment(subresource)):
             raise NotFound(f'{self.info.resource} "{name}" not found', kind=self.info.plural, name=name)
-        return _with_query(url_path(self.api_version, self.info, self.namespace, name, subresource), query)
+        rest = quote(f"{name}/{subresource}" if subresource else name, errors="backslashreplace")
+        return _with_query(f"{_path(self.api_version, self.info, self.namespace)}/{rest}", query)
 
-    def read(self, item: dict[str, Any]) -> Object:
+    def read(self, item: dict[str, Any], twins: Twins | None = None) -> Object:
         """An object from a reply. The items of a list come without their type."""
         item["apiVersion"], item["kind"] = self.api_version, self.info.kind
         if isinstance(metadata := item.get("metadata"), dict):
             metadata.pop("managedFields", None)  # As large as the rest, and no decision or patch needs it.
+            if twins:
+                return twins.read(item, str(metadata.get("resourceVersion")))
         return from_manifest(item)
 
     def send(self, request: Request) -> dict[str, Any]:
-        with self.still_served():
-            return self._transport.send(request)
-
-    @contextmanager
-    def still_served(self) -> Iterator[None]:
-        """A 404 that names no object is about the URL. It must not pass for proof that an object is gone."""
         try:
-            yield
+            return self._transport.send(request)
         except NotFound as error:
-            if error.name:
-                raise
-            self._discovery.forget(self.info.group)
-            raise Unavailable(f"{self.api_version} {self.info.plural} is not served now: {error}") from None
+            raise self.meaning_of(error) from None
+
+    def meaning_of(self, error: NotFound) -> ApiError:
+        """A 404 that names no object is about the URL. It must not pass for proof that an object is gone."""
+        if error.name:
+            return error
+        self._discovery.forget(self.info.group)
+        return Unavailable(f"{self.api_version} {self.info.plural} is not served now: {error}")
 
     def items(self, read: Callable[[dict[str, Any]], T], **query: object) -> tuple[int, list[T]]:
         """The revision, or 0 from an API that has none, and what `read` makes of each item as of that revision."""

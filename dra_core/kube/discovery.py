@@ -8,10 +8,10 @@ from typing import Any
 from attrs import evolve
 
 from dra_core.core.plan import Request
-from dra_core.errors import NotFound
+from dra_core.errors import BadRequest, NotFound, Unavailable
 from dra_core.kube.transport import Transport
 from dra_core.model.kinds import KindInfo, Served
-from dra_core.model.registry import BUILT_IN
+from dra_core.model.registry import BUILT_IN, qualified_kind
 
 _ABSENCE_SECONDS = 5.0
 """How long "not served" is believed. An upgrade or a new CRD can end it at any time."""
@@ -23,22 +23,54 @@ class Discovery:
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
         self._groups: dict[str, tuple[float, dict[str, KindInfo]]] = {}
+        self._found: dict[str, KindInfo] = {}
         self._lock = threading.Lock()
 
     def find(self, kind: str) -> KindInfo | None:
-        """The server's row for a qualified kind, with the best version first, or None if it is not served."""
-        info = BUILT_IN.find(kind)
-        if found := self._groups.get(info.group, (0, {}))[1].get(info.kind):
+        """The server's row for a kind, with the best version first, or None if it is not served.
+
+        Raises:
+            BadRequest: The kind is given without its group, and several groups have it.
+        """
+        if found := self._found.get(kind):
             return found
+        info = BUILT_IN.find(kind)
         with self._lock:
-            known = self._groups.get(info.group)
-            if known is None or time.monotonic() - known[0] > _ABSENCE_SECONDS:
-                known = self._groups[info.group] = time.monotonic(), self._ask(info.group)
-        return known[1].get(info.kind)
+            found = self._rows(info.group).get(info.kind)
+            if not found and not info.group and info.name not in BUILT_IN:
+                found = self._in_any_group(kind)
+            if found:
+                self._found[kind] = found
+        return found
 
     def forget(self, group: str) -> None:
         """To be called when the server turns out not to serve what it did."""
         self._groups.pop(group, None)
+        self._found = {}
+
+    def _rows(self, group: str) -> dict[str, KindInfo]:
+        known = self._groups.get(group)
+        if known is None or time.monotonic() - known[0] > _ABSENCE_SECONDS:
+            known = self._groups[group] = time.monotonic(), self._ask(group)
+        return known[1]
+
+    def _in_any_group(self, kind: str) -> KindInfo | None:
+        """A group whose server is down matters only if no other has the kind."""
+        found, failure = [], None
+        for group in self._versions():
+            try:
+                found += filter(None, [self._rows(group).get(kind)])
+            except Unavailable as error:
+                failure = error
+        if len(found) > 1:
+            raise BadRequest(f"the kind {kind} is ambiguous: say {' or '.join(sorted(row.name for row in found))}")
+        if failure and not found:
+            raise failure
+        return found[0] if found else None
+
+    def _versions(self) -> dict[str, list[str]]:
+        groups = self._transport.send(Request("GET", "/apis")).get("groups") or ()
+        return {row["name"]: [item["version"] for item in row["versions"]] for row in groups}
 
     def _ask(self, group: str) -> dict[str, KindInfo]:
         rows: dict[str, KindInfo] = {}
@@ -49,12 +81,7 @@ class Discovery:
         return {kind: _known_versions_first(row) for kind, row in rows.items()}
 
     def _resources(self, group: str) -> Iterator[tuple[str, dict[str, Any]]]:
-        if group:
-            groups = self._transport.send(Request("GET", "/apis")).get("groups") or ()
-            versions = [item["version"] for row in groups if row["name"] == group for item in row["versions"]]
-        else:
-            versions = ["v1"]
-        for version in versions:
+        for version in self._versions().get(group, ()) if group else ["v1"]:
             try:
                 reply = self._transport.send(Request("GET", f"/apis/{group}/{version}" if group else "/api/v1"))
             except NotFound:
@@ -66,6 +93,6 @@ class Discovery:
 
 def _known_versions_first(row: KindInfo) -> KindInfo:
     """A version that is newer than this library may have another shape, so it is the last resort."""
-    ours = BUILT_IN.get(row.kind)
-    known = {served.version for served in ours.versions} if ours and ours.group == row.group else set()
+    ours = BUILT_IN.get(qualified_kind(row.api_version(row.versions[0].version), row.kind))
+    known = {served.version for served in ours.versions} if ours else set()
     return evolve(row, versions=tuple(sorted(row.versions, key=lambda served: served.version not in known)))

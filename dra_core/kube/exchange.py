@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _LONGEST_LINE = 1 << 16
 _MOST_HEADERS = 200
+_HEADERS = {name.encode(): name for name in ("connection", "content-length", "transfer-encoding", "retry-after")}
 
 
 class Reply(NamedTuple):
@@ -122,12 +123,16 @@ def _read_line(reader: BinaryIO) -> str:
 
 
 def _read_headers(reader: BinaryIO) -> dict[str, str]:
+    """Only those that matter here."""
     headers: dict[str, str] = {}
     for _ in range(_MOST_HEADERS):
-        name, _colon, value = _read_line(reader).partition(":")
-        if not name:
+        name, colon, value = reader.readline(_LONGEST_LINE).partition(b":")
+        if not colon:
+            if not name.endswith(b"\n"):
+                raise ConnectionResetError("the connection ended before the reply did")
             return headers
-        headers[name.lower()] = value.strip()
+        if known := _HEADERS.get(name.lower()):
+            headers[known] = value.strip().decode("latin-1")
     raise ValueError("too many headers")
 
 

@@ -5,7 +5,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from ssl import SSLEOFError
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -47,23 +47,28 @@ class Transport:
         self.closed = threading.Event()
         self.credential_error: str | None = None
         self._session = session
-        self._failures = (HTTPError, OSError)
+        self._failures = (HTTPError, OSError, KubeconfigError)
         self._interval = 1 / qps if qps else 0.0
         self._next_turn = 0.0
         self._lock = threading.Lock()
 
     def send(self, request: Request) -> dict[str, Any]:
         """The decoded reply. Raises the `ApiError` of a refusal, or `Unavailable` if no answer came."""
-        with self._network():
-            reply = json.loads(self._accepted(request, Channel.exchange, REPLY_SECONDS).data)
+        content = self.content(request)
+        try:
+            reply = json.loads(content.decode())
+        except (ValueError, RecursionError):
+            reply = None
         if not isinstance(reply, dict):
             raise self.no_api_server()
         return reply
 
-    def text(self, path: str) -> str:
-        """A page that is not JSON."""
-        with self._network():
-            return self._accepted(Request("GET", path), Channel.exchange, REPLY_SECONDS).data.decode()
+    def content(self, request: Request) -> bytes:
+        """`send`, without the decoding."""
+        try:
+            return self._accepted(request, Channel.exchange, REPLY_SECONDS).data
+        except self._failures as error:
+            raise self._no_answer(error) from None
 
     def lines(self, path: str, seconds: float, on_open: Callable[[Callable[[], None]], None]) -> Iterator[list[bytes]]:
         """The lines of a streamed reply, in the batches that they arrive in.
@@ -73,7 +78,7 @@ class Transport:
             seconds: How long a silence means that the connection is dead.
             on_open: Is handed a function with which another thread can break off the stream.
         """
-        with self._network():
+        try:
             response = self._accepted(Request("GET", path), Channel.open, seconds)
             try:
                 on_open(lambda: _interrupt(response))
@@ -87,6 +92,8 @@ class Transport:
             finally:
                 response.close()
                 response.release_conn()
+        except self._failures as error:
+            raise self._no_answer(error) from None
 
     def no_api_server(self) -> Unavailable:
         """The error for a reply that is not of the expected form."""
@@ -96,17 +103,11 @@ class Transport:
         self.closed.set()
         self._session.close()
 
-    @contextmanager
-    def _network(self) -> Iterator[None]:
-        try:
-            yield
-        except KubeconfigError as error:
+    def _no_answer(self, error: Exception) -> Unavailable:
+        if isinstance(error, KubeconfigError):
             self.credential_error = str(error)
-            raise Unavailable(f"no credential for {self.url}: {error}") from None
-        except self._failures as error:
-            raise Unavailable(f"no answer from {self.url}: {error}") from None
-        except (json.JSONDecodeError, UnicodeDecodeError):
-            raise self.no_api_server() from None
+            return Unavailable(f"no credential for {self.url}: {error}")
+        return Unavailable(f"no answer from {self.url}: {error}")
 
     def _accepted(self, request: Request, send: Send[R], seconds: float) -> R:
         """The first reply that is no refusal."""

@@ -11,9 +11,10 @@ from contextlib import suppress
 from contextvars import Context
 from typing import Any
 
-from dra_core.errors import ApiError, ManifestError
+from dra_core.errors import ApiError, Expired, ManifestError, NotFound
 from dra_core.kube.collection import EXPIRED, Collection
 from dra_core.kube.transport import Transport
+from dra_core.kube.twins import Twins
 from dra_core.model.meta import Key, Object, describe_key
 from dra_core.protocols import Update
 
@@ -23,6 +24,7 @@ WATCH_SECONDS = 300
 FIRST_DELAY, LONGEST_DELAY = 0.1, 10.0
 UNSERVED_SECONDS = 30.0
 _STOP_POLL_SECONDS = 0.1
+_GATHER_SECONDS = 0.005  # In a burst, to wake for each event would cost more than to handle it.
 _BATCHES_AHEAD = 256
 
 
@@ -33,13 +35,15 @@ class Watch:
     """
 
     def __init__(
-        self, transport: Transport, kind: str, locate: Callable[[], Collection | None], since: int | None = None
+        self, transport: Transport, kind: str, locate: Callable[[], Collection | None], twins: Twins, since: int | None
     ) -> None:
         self._transport, self._kind, self._locate = transport, kind, locate
-        self._batches: queue.Queue[list[Update]] = queue.Queue(_BATCHES_AHEAD)
+        self._batches: queue.Queue[list[Update] | Expired] = queue.Queue(_BATCHES_AHEAD)
         self._done = threading.Event()
         self._interrupt: Callable[[], None] = lambda: None
-        self._revision = since  # Where to resume. None calls for a list, and so does 0, which means any version.
+        self._twins, self._lists = twins, since is None
+        # Where to resume. None calls for a list. To the server, 0 means any version at all.
+        self._revision = None if since is None else max(int(since), 1)
 
     def updates(self, stop: threading.Event) -> Iterator[Update]:
         # In a context of its own: a leader's deadline would cut the stream short.
@@ -50,7 +54,11 @@ class Watch:
                     batch = self._batches.get(timeout=_STOP_POLL_SECONDS)
                 except queue.Empty:
                     continue
+                if isinstance(batch, Expired):
+                    raise batch
                 yield from batch
+                if self._batches.empty():
+                    time.sleep(_GATHER_SECONDS)
         finally:
             self._done.set()
             self._interrupt()
@@ -71,17 +79,21 @@ class Watch:
             delay = min(2 * delay, LONGEST_DELAY)
 
     def _recover(self, error: Exception) -> None:
-        if isinstance(error, _StreamError) or not isinstance(error, ApiError) or error.code in (EXPIRED, 504):
+        expired = getattr(error.__cause__ or error, "code", None) == EXPIRED
+        if self._lists and (not isinstance(error, ApiError) or error.code in (EXPIRED, 504)):
             self._revision = None
+        elif expired:
+            self._batches.put(Expired(str(error)))
+            self._done.set()
         if not (self._done.is_set() or self._transport.closed.is_set()):
-            routine = getattr(error.__cause__ or error, "code", None) == EXPIRED
-            log.log(logging.DEBUG if routine else logging.WARNING, "watching %s, will retry: %s", self._kind, error)
+            log.log(logging.DEBUG if expired else logging.WARNING, "watching %s, will retry: %s", self._kind, error)
 
     def _list_and_watch(self) -> None:
         collection = self._locate()
         if collection is None:
-            self._revision = None
-            self._batches.put([Update(0, {}, complete=True)])
+            if self._lists:
+                self._revision = None
+                self._batches.put([Update(0, {}, complete=True)])
             while not self._done.wait(UNSERVED_SECONDS) and self._locate() is None:
                 pass
             return
@@ -91,8 +103,10 @@ class Watch:
             self._batches.put([Update(revision, {key: obj for key, obj in changes if obj}, complete=True)])
             self._revision = revision
         if not self._done.is_set():
-            with collection.still_served():
+            try:
                 self._stream(collection)
+            except NotFound as error:
+                raise collection.meaning_of(error) from None
 
     def _stream(self, collection: Collection) -> None:
         resumable = bool(self._revision)  # If not, what was deleted since the list is missed until the next one.
@@ -125,14 +139,14 @@ class Watch:
         revision = int(item["metadata"]["resourceVersion"])
         if verb == "BOOKMARK":
             return Update(revision, {})
-        key, obj = (self._key(item), None) if verb == "DELETED" else self._change(collection, item)
+        key, obj = (self._key(item), None) if verb == "DELETED" else self._change(collection, item, self._twins)
         return Update(revision, {key: obj})
 
-    def _change(self, collection: Collection, item: dict[str, Any]) -> tuple[Key, Object | None]:
+    def _change(self, collection: Collection, item: dict[str, Any], twins: Twins | None = None) -> tuple[Key, Object | None]:
         """An unreadable object is reported as absent, since an older copy of it would mislead."""
         key = self._key(item)
         try:
-            return key, collection.read(item)
+            return key, collection.read(item, twins)
         except ManifestError as error:
             log.warning("ignoring %s, which cannot be read: %s", describe_key(key), error)
             return key, None

@@ -1,6 +1,7 @@
 """The life of the process: wiring the controller to its observers, running it, and stopping on a signal."""
 
 import argparse
+import gc
 import logging
 import signal
 import threading
@@ -28,6 +29,7 @@ log = logging.getLogger(__name__)
 GRACE_SECONDS = 10.0
 """How long writes under way get to finish. Leaving sooner is safe too: the next start completes their work."""
 _TICK_SECONDS = 0.05
+_ALLOCATIONS_PER_COLLECTION = 50_000
 _HOUSEKEEPING_RETRY_SECONDS = 2.0
 
 
@@ -36,6 +38,7 @@ def serve(args: argparse.Namespace) -> int:
         raise UsageError("--dry-run writes no Lease, and cannot be used with --leader-elect")
     with ExitStack() as stack:
         stack.enter_context(logging_to_stderr(args.log_level))
+        stack.enter_context(_fewer_collections())
         target = stack.enter_context(open_target(args))
         service = _Service(target, args)
         if args.listen:
@@ -145,6 +148,17 @@ def _in_background(work: Callable[[threading.Event], None], stop: threading.Even
     thread = threading.Thread(target=copy_context().run, args=(work, stop), daemon=True)  # With a leader's deadline.
     thread.start()
     return thread
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """The cache is large and has no cycles, and Python's default would search it again and again."""
+    before = gc.get_threshold()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 @contextmanager
