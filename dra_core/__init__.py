@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from dra_core import kube as kube
     from dra_core import pods as pods
+    from dra_core import server as server
     from dra_core import stores as stores
     from dra_core import testing as testing
     from dra_core.cluster.cluster import Cluster
@@ -63,7 +64,7 @@ if TYPE_CHECKING:
     from dra_core.model.quota import ResourceQuota
     from dra_core.protocols import Api, Changes, Store, Update
 
-_SUBMODULES = ("kube", "pods", "stores", "testing")
+_SUBMODULES = ("kube", "pods", "server", "stores", "testing")
 _HOMES = {
     "cluster.cluster": "Cluster",
     "cluster.scheduler": "Placement",
@@ -108,6 +109,8 @@ _HOMES = {
     "testing.faults": "FaultyApi",
     "testing.invariants": "check_invariants",
     "testing.report": "describe",
+    "testing.scenario": "Scenario",
+    "testing.trials.setting": "Counterexample",
     "testing.write_log": "Write WriteLog",
 }
 

@@ -33,8 +33,8 @@ def test_the_python_of_a_page_runs(page, tmp_path):
 def test_the_readme_shows_what_its_first_command_prints():
     readme = ROOT / "README.md"
     arguments = shlex.split(blocks(readme, "sh")[0].rpartition("/dra-core ")[2])
-    printed = subprocess.check_output([sys.executable, "-m", "dra_core.cli", *arguments], cwd=ROOT, text=True)
-    assert printed == blocks(readme, "text")[0]
+    done = subprocess.run([sys.executable, "-m", "dra_core.cli", *arguments], cwd=ROOT, capture_output=True, text=True)
+    assert (done.stdout, done.returncode) == (blocks(readme, "text")[0], 1)
 
 
 def test_every_code_of_a_reason_is_documented():

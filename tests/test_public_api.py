@@ -25,9 +25,10 @@ PUBLIC = {
     "dra_core.pods": "RESET_RULES ResetRule choose_container hugepage_size qos_class status_text",
     "dra_core.stores": "MemoryStore SqliteStore",
     "dra_core.kube": "KubeconfigError KubernetesApi",
+    "dra_core.server": "Server serve",
     "dra_core.testing": """
-        FaultyApi ManualClock StoreContract Write WriteLog check_invariants claim describe device_class gpu_node group
-        pod quota template
+        Counterexample FaultyApi ManualClock Scenario StoreContract Write WriteLog check_invariants claim describe
+        device_class gpu_node group pod quota template
     """,
 }
 NAMES = [(module, name) for module, names in PUBLIC.items() for name in names.split()]

@@ -263,7 +263,7 @@ class Cluster(Verbs):
         writer = Writer()
         for obj in objects:
             writer.put(obj.key, obj)
-        self._start(State(fork_of(writer.index, revision), timeout), gates, clock)
+        self._start(State(fork_of(writer.frozen(), revision), timeout), gates, clock)
 
     def __repr__(self) -> str:
         return f"<Cluster at revision {self._state.revision}, {self.gates!r}>"

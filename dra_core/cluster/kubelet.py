@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from dra_core.cluster.api.plans import is_plain
 from dra_core.cluster.api.server import Server
 from dra_core.core.pods.resources import is_sidecar
 from dra_core.errors import Conflict
@@ -66,7 +67,11 @@ def _pod(server: Server, key: Key) -> Pod:
 
 
 def _report(server: Server, pod: Pod, status: PodStatus) -> Pod:
-    stored = server.replace(pod.key, evolve(pod, status=status), pod, "status")
+    new = evolve(pod, status=status)
+    if status.phase != pod.status.phase and is_plain(new):
+        stored = server.overwrite(pod.key, new)
+    else:
+        stored = server.replace(pod.key, new, pod, "status")
     assert isinstance(stored, Pod)
     return stored
 

@@ -1,4 +1,4 @@
-"""The scheduler's and the kubelet's parts in a pod's life, each as one step of an open transaction.
+"""The scheduler's part in a pod's life, each as one step of an open transaction.
 
 The allocator is imported where it is used, so that a program which chooses no real devices starts without it.
 """
@@ -6,10 +6,13 @@ The allocator is imported where it is used, so that a program which chooses no r
 import copy
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import tee
+from typing import Any
 
 from attrs import frozen
 
+from dra_core.cluster.api.plans import carry_out
 from dra_core.cluster.api.server import Server
 from dra_core.cluster.settler import Settler
 from dra_core.core.admission.pod.binding import bind_pod, require_target
@@ -28,7 +31,7 @@ from dra_core.model.struct import evolve
 Allocate = Callable[[ResourceClaim, str], AllocationLike | None]
 Extended = tuple[ResourceClaim, ExtendedResourceClaimStatus]
 
-_CALLER = 6  # How many frames up from a warning the user's own code is.
+_CALLER = 7  # How many frames up from a warning the user's own code is.
 
 
 @frozen
@@ -96,7 +99,7 @@ def schedule(server: Server, settler: Settler, key: Key, node: str, allocate: Al
         return Placement(pod, blocked)
     unrecorded = pod.status.extended_resource_claim_status is None
     extended = extended_resource_claim(pod, server.index, server.gates) if unrecorded else None
-    return _bind(server, settler, pod, node, extended, lambda claim: (allocate or invent_allocation)(claim, node))
+    return _bind(server, settler, pod, node, extended, allocate and (lambda claim: allocate(claim, node)))
 
 
 def explain(server: Server, settler: Settler, key: Key) -> tuple[Blocked, ...]:
@@ -133,18 +136,24 @@ def _not_ready(server: Server, pod: Pod, node: str) -> tuple[Blocked, ...]:
 
 
 def _out_of_reach(server: Server, pod: Pod, node: str) -> tuple[Blocked, ...]:
-    claims = [claim for _, claim in claims_of(pod, server.index, server.gates)[0] if claim.status.allocation]
-    if not claims:
+    uses: tuple[Any, ...] = (*pod.spec.resource_claims, *pod.status.resource_claim_statuses)
+    for use in (*uses, pod.status.extended_resource_claim_status):
+        name = use and use.resource_claim_name
+        found: Any = name and server.index.at(("ResourceClaim", pod.metadata.namespace, name))
+        if found and found.status.allocation:
+            break
+    else:
         return ()
+    claims = [claim for _, claim in claims_of(pod, server.index, server.gates)[0] if claim.status.allocation]
     from dra_core.core.allocation.wish import out_of_reach
 
     return tuple(out_of_reach(claims, node, server.index.at(("Node", "", node))))
 
 
 def _bind(
-    server: Server, settler: Settler, pod: Pod, node: str, extended: Extended | None, allocations: Allocations
+    server: Server, settler: Settler, pod: Pod, node: str, extended: Extended | None, allocations: Allocations | None
 ) -> Placement:
-    if blocked := _provide_claims(server, pod, extended, allocations):
+    if blocked := _provide_claims(server, pod, node, extended, allocations):
         return _refused(server, settler, pod, blocked)
     return Placement(server.bind(pod.key, node))
 
@@ -158,7 +167,7 @@ def _refused(server: Server, settler: Settler, pod: Pod, blocked: tuple[Blocked,
 
 
 def _provide_claims(
-    server: Server, pod: Pod, extended: Extended | None, allocations: Allocations
+    server: Server, pod: Pod, node: str, extended: Extended | None, allocations: Allocations | None
 ) -> tuple[Blocked, ...]:
     if extended:
         claim, status = extended
@@ -169,7 +178,8 @@ def _provide_claims(
         recorded = evolve(pod, status=evolve(pod.status, extended_resource_claim_status=status))
         server.replace(pod.key, recorded, pod, "status")
         pod = recorded
-    plan = reserve(pod, server.index, server.gates, allocations)
-    if refusal := server.carry_out(plan):
+    given = partial(invent_allocation, node=node) if allocations is None else allocations
+    plan = reserve(pod, server.index, server.gates, given)
+    if refusal := carry_out(server, plan, own=True, invented=allocations is None):
         raise refusal[1]
     return plan.blocked

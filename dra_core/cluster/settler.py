@@ -4,15 +4,16 @@ import heapq
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from dra_core.cluster.api.plans import carry_out
 from dra_core.cluster.api.server import Server
 from dra_core.cluster.controllers.garbage import GARBAGE_COLLECTOR
 from dra_core.cluster.controllers.ledger import Ledger
 from dra_core.controller.agenda import Agenda
 from dra_core.controller.claims import claim_reconcilers
-from dra_core.controller.reconciler import Outcome, Reconciler
+from dra_core.controller.reconciler import REFUSALS, Outcome, OwnReconciler, Reconciler
 from dra_core.controller.waiting import Place, Ticket
 from dra_core.core.claims import reasons
-from dra_core.core.plan import Action, Blocked, Plan
+from dra_core.core.plan import NOTHING, Action, Blocked, Condition, Gone, Plan
 from dra_core.core.quota.check import refusal_class
 from dra_core.errors import ApiError, DraError
 from dra_core.model.kinds import CRD
@@ -60,8 +61,10 @@ class Settler:
         if new is None:
             self._due.pop(key, None)
         self._agenda.note(key, old, new)
-        self._ledger.note(key, old, new)
-        self._server.owners.note(key, old, new)
+        if self._ledger.in_use or key[0] == "ResourceQuota":
+            self._ledger.note(key, old, new)
+        if new is None or old is None or new.metadata.uid != old.metadata.uid:
+            self._server.owners.note(key, old, new)
 
     def settle(self) -> None:
         turns: Counter[Key] = Counter()
@@ -87,7 +90,7 @@ class Settler:
                 if (obj := self._index.at(key)) is None:
                     return ()
                 last, plan = plan, reconciler.plan(obj, self._index)
-                refusal = self._server.carry_out(plan)
+                refusal = carry_out(self._server, plan)
                 if refusal or not plan or plan == last:
                     found += (reasons.refused(obj, *refusal),) if refusal else plan.blocked
                     break
@@ -100,7 +103,7 @@ class Settler:
             if self._due.pop(key := ticket[2], None) is None:
                 continue
             blocked, places = self._state.transact(self._turn, key)
-            if (blocked or self._agenda.room) and (obj := self._index.at(key)):
+            if (blocked or self._agenda.room.occupied) and (obj := self._index.at(key)):
                 for successor in self._agenda.reconciled(obj, ticket, blocked, places):
                     self._wake(successor)
                     heapq.heappush(queue, self._due[successor])  # Ahead of those who came later.
@@ -112,14 +115,15 @@ class Settler:
         for reconciler in self._agenda.reconcilers_of(key[0]):
             if (obj := index.at(key)) is None:
                 break
-            plan = reconciler.plan(obj, index)
+            if (plan := reconciler.plan(obj, index)) is NOTHING:
+                continue
             applied, waits = plan.actions, plan.blocked
-            failed, error = (applied and server.carry_out(plan)) or (None, None)
+            failed, error = (applied and carry_out(server, plan, own=type(reconciler) is OwnReconciler)) or (None, None)
             if failed and error:
                 applied, waits = applied[: applied.index(failed)], (reasons.refused(obj, failed, error),)
                 places += self._remedies(failed, error)
-                if reconciler.refused and (current := index.at(key)):
-                    server.carry_out(reconciler.refused(current, failed, error))
+                if reconciler.refused and error.code in REFUSALS and (current := index.at(key)):
+                    carry_out(server, reconciler.refused(current, failed, error))
             if self._observer and (applied or waits):
                 self._observer(server, Outcome(obj, applied, failed, error, waits))
             blocked += waits
@@ -135,9 +139,16 @@ class Settler:
         """What could end a refusal. Writes that quota cannot tell apart get the same verdict, so they form a line."""
         namespace = self._index.registry.scope(*action.object.key[:2])
         if error.code != 403:
-            return (("Namespace", "", namespace), None), ((CRD, "", ""), None)
+            awaited = [self._awaited(condition) for condition in action.conditions]
+            return tuple((key, None) for key in (("Namespace", "", namespace), (CRD, "", ""), *awaited))
         line = refusal_class(action.object, self._index, self._gates, self._server.now())
         return (("ResourceQuota", namespace, ""), line), (("DeviceClass", "", ""), (namespace, line))
+
+    def _awaited(self, condition: Condition) -> Key:
+        if not isinstance(condition, Gone):
+            return "Pod", condition.namespace, ""
+        kind, namespace, name = condition.key
+        return self._server.key(kind, name, namespace)
 
     def _refuse_loop(self, turns: Counter[Key]) -> None:
         turns.update(self._due.keys())

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from typing import ParamSpec, Protocol, TypeVar
 
 from dra_core.cluster.feed import Feed
@@ -49,9 +49,7 @@ class State:
         self._last_told: dict[Key, Object | None] | None = None
 
     def fork(self) -> "State":
-        return State(
-            fork_of(self._writer.fork().index, self.revision), self.timeout, self._writer.fork(), self.revision
-        )
+        return State(fork_of(self._writer.frozen(), self.revision), self.timeout, self._writer.fork(), self.revision)
 
     def catch_up(self) -> None:
         """Takes in what others have committed. Within a transaction, the picture stays as it is."""
@@ -71,18 +69,18 @@ class State:
 
     def transact(self, decide: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         """Commits all that `decide` puts, or nothing if it raises. If another writer came first, decides again."""
+        committed, result = self._attempt(True, decide, args, kwargs)
         races, deadline = 0, 0.0
-        while True:
-            with self._turn(races):
-                committed, result = self._attempt(True, decide, args, kwargs)
-            if committed:
-                return result
+        while not committed:
             races, deadline = races + 1, deadline or time.monotonic() + self.timeout
             if races > _RACES_BEFORE_LOCKING and time.monotonic() > deadline:
                 raise StoreError(
                     f"cannot write to {self.store!r}: for {self.timeout:g} s, other writers came first {races} times. "
                     "A store with an `exclusive` method lets a slow write take its turn"
                 )
+            with getattr(self.store, "exclusive", nullcontext)() if races >= _RACES_BEFORE_LOCKING else nullcontext():
+                committed, result = self._attempt(True, decide, args, kwargs)
+        return result
 
     def rehearse(self, decide: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         """What `decide` would return. Nothing is written."""
@@ -90,27 +88,29 @@ class State:
 
     def version_for(self, key: Key) -> str:
         """The resourceVersion of what this transaction puts at a key."""
-        if (earlier := self._writes.get(key)) is not None:
-            return earlier.metadata.resource_version
-        if len(self._writes) >= SPAN:
+        writes = self._writes
+        if key in writes:
+            earlier = writes[key]
+            return (
+                earlier.metadata.resource_version if earlier else str(self.revision * SPAN + [*writes].index(key) + 1)
+            )
+        if len(writes) >= SPAN:
             raise BadRequest(f"one call can write at most {SPAN:,} objects")
-        position = [*self._writes].index(key) if key in self._writes else len(self._writes)
-        return str(self.revision * SPAN + position + 1)
+        return str(self.revision * SPAN + len(writes) + 1)
 
-    def put(self, key: Key, obj: Object | None) -> None:
-        if key not in self._undo:
-            self._undo[key] = self.index.at(key)
+    def put(self, key: Key, obj: Object | None) -> Object | None:
+        """Returns what was there."""
+        old = self.index.at(key)
+        self._undo.setdefault(key, old)
         self._writes[key] = obj
         self._writer.put(key, obj)
+        return old
 
     def discard_writes(self) -> None:
         """Undoes the open transaction so far."""
         for key, old in self._undo.items():
             self._writer.put(key, old)
         self._undo, self._writes = {}, {}
-
-    def _turn(self, races: int) -> AbstractContextManager[object]:
-        return _ANY_TIME if races < _RACES_BEFORE_LOCKING else getattr(self.store, "exclusive", nullcontext)()
 
     def _attempt(
         self, commit: bool, decide: Callable[..., R], args: tuple[object, ...], kwargs: dict[str, object]
@@ -119,8 +119,8 @@ class State:
             raise DraError("this cluster is in the middle of a write: a function that it calls may only get and list")
         self.catch_up()
         try:
-            self.damaged = self.writing = True
             try:
+                self.damaged = self.writing = True
                 result = decide(*args, **kwargs)
                 committed = commit and (not self._writes or self.store.commit(self._writes, self.revision))
             except (ApiError, StoreError):
@@ -151,7 +151,7 @@ class State:
         revision, objects = self.store.read()
         found: Changes = {obj.key: obj for obj in objects}
         if self._last_told is None:
-            self._last_told = {obj.key: obj for obj in self.index} | self._undo
+            self._last_told = {**dict(self._writer.frozen().items()), **self._undo}
         self._writer.clear()
         self.log.clear()
         for key, obj in found.items():
@@ -161,6 +161,3 @@ class State:
             after = dict.fromkeys(self._last_told) | dict(found)
             self.feed.add(dict.fromkeys(found) | self._last_told, after)
         self.revision, self._undo, self._writes, self._last_told = revision, {}, {}, None
-
-
-_ANY_TIME = nullcontext()

@@ -32,7 +32,7 @@ class Agenda:
             self.note(key, old, None)
             old = None
         wake = self._wake
-        if self.room:
+        if self.room.occupied:
             for waiter in (*(self.room.leave(key) if new is None else ()), *self.room.woken_by(key)):
                 wake(waiter)
         change = tuple.__new__(Change, (key, old, new))

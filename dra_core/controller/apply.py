@@ -63,6 +63,10 @@ def replies(plan: Plan, api: Api) -> Iterator[Object | None]:
 class StaleView(Conflict):
     """A live check contradicted the view, so the action was never sent."""
 
+    @classmethod
+    def about(cls, action: Action, condition: Condition) -> "StaleView":
+        return cls(f"cannot {action.reason}: it is not true that {condition}")
+
 
 def _script(plan: Plan) -> Generator[Condition | tuple[Action, str | None] | None, Any, None]:
     """The steps of a plan, without I/O, and then None.
@@ -73,7 +77,7 @@ def _script(plan: Plan) -> Generator[Condition | tuple[Action, str | None] | Non
     for action in plan.actions:
         for condition in action.conditions:
             if not (yield condition):
-                raise StaleView(f"cannot {action.reason}: it is not true that {condition}")
+                raise StaleView.about(action, condition)
         key = action.object.key
         reply = yield action, versions.get(key)
         if reply is not None:

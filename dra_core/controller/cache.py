@@ -6,7 +6,7 @@ from threading import Lock
 
 from dra_core.controller.agenda import Agenda
 from dra_core.controller.apply import StaleView, replies
-from dra_core.controller.reconciler import Outcome, Reconciler
+from dra_core.controller.reconciler import REFUSALS, Outcome, Reconciler
 from dra_core.core.claims import reasons
 from dra_core.core.plan import Plan
 from dra_core.errors import ApiError
@@ -14,9 +14,6 @@ from dra_core.index.index import Writer
 from dra_core.model.meta import Key, Object, version_of
 from dra_core.model.registry import is_kind
 from dra_core.protocols import Api, Update
-
-REFUSALS = (400, 403, 422)
-"""The codes after which the same request would fail again."""
 
 
 class Cache:
@@ -62,7 +59,7 @@ class Cache:
                 if (obj := self._index.at(key)) is None:
                     break
                 plan = reconciler.plan(obj, self._index)
-                if (waits := plan.blocked + (outcome.blocked if outcome else ())) or self._agenda.room:
+                if (waits := plan.blocked + (outcome.blocked if outcome else ())) or self._agenda.room.occupied:
                     for successor in self._agenda.reconciled(obj, self._agenda.room.ticket(key, obj), waits):
                         self._wake(successor)
             step = self._apply(obj, plan) if plan else Outcome(obj, blocked=plan.blocked)

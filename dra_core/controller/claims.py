@@ -1,47 +1,61 @@
 """The ResourceClaim controller as reconcilers: `reconcile`, and the few changes that can give it work."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
+from operator import attrgetter
 from typing import Any
 
-from dra_core.controller.reconciler import Reconciler
+from dra_core.controller.reconciler import OwnReconciler, Reconciler, Wake
 from dra_core.core.claims.names import ENTRY_ANNOTATION
-from dra_core.core.claims.reconcile import reconcile
+from dra_core.core.claims.reconcile import DECISIONS
 from dra_core.core.claims.reserve import consumer_kind
 from dra_core.core.claims.resolve import is_done, is_group, is_pod
 from dra_core.core.gates.features import FeatureGates
-from dra_core.core.plan import Plan
 from dra_core.index.index import Index
-from dra_core.model.claim import Consumer
-from dra_core.model.meta import Key, Object, ObjectMeta
+from dra_core.model.claim import Consumer, ResourceClaim
+from dra_core.model.meta import Key, ObjectMeta
+from dra_core.model.pod import Pod
 
 
 @lru_cache(maxsize=32)
 def claim_reconcilers(gates: FeatureGates, *, groups: bool = True) -> tuple[Reconciler, ...]:
     """One for each kind. Without `groups`, PodGroups are not watched."""
-
-    def decide(obj: Object, view: Index) -> Plan:
-        return reconcile(obj, view, gates)
-
-    claims, pods = (
-        Reconciler("ResourceClaim", decide, watches={"ResourceClaimTemplate": None, "ResourceClaim": _after_claim}),
-        Reconciler("Pod", decide, watches={"Pod": _after_pod}),
+    rows: list[tuple[str, dict[str, Wake | None]]] = [
+        ("ResourceClaim", {"ResourceClaimTemplate": None, "ResourceClaim": _after_claim}),
+        ("PodGroup", {"PodGroup": _after_group}),
+        ("Pod", {"Pod": _after_pod}),
+    ]
+    return tuple(
+        OwnReconciler(kind, partial(DECISIONS[kind], gates=gates), watches=watches)
+        for kind, watches in rows
+        if groups or kind != "PodGroup"
     )
-    return (
-        (claims, Reconciler("PodGroup", decide, watches={"PodGroup": _after_group}), pods) if groups else (claims, pods)
-    )
 
 
-def _after_pod(change: Any, index: Index) -> Iterator[Key]:
+def _after_pod(change: Any, index: Index) -> list[Key]:
     key, old, new = change
-    if new is None or (is_done(new) and not (old and is_done(old))):
+    woken: list[Key] = []
+    if new is not None and not new.ending:
+        if new.spec.resource_claims and not (old and old.spec is new.spec and _only_awaits_a_node(new, index)):
+            woken.append(key)
+    elif (new is None or is_done(new)) and not (old and is_done(old)):
         uid = (new or old).metadata.uid
-        yield from index.claims_held_by(uid)
-        yield from index.dependents(uid)
-    if new is not None and new.spec.resource_claims and not new.ending:
-        yield key
-    if old is not None and (group := old.active_group) and not (new and new.active_group):
-        yield "PodGroup", key[1], group
+        woken += (*index.claims_held_by(uid), *index.dependents(uid))
+    if old and old.spec.scheduling_group.pod_group_name and old.active_group and not (new and new.active_group):
+        woken.append(("PodGroup", key[1], old.active_group))
+    return woken
+
+
+def _only_awaits_a_node(pod: Pod, index: Index) -> bool:
+    """Whether an unbound pod has a claim of its own for every entry."""
+    statuses = pod.status.resource_claim_statuses
+    if pod.spec.node_name or len(statuses) != len(pod.spec.resource_claims):
+        return False
+    for status in statuses:
+        claim = index.at(("ResourceClaim", pod.metadata.namespace, status.resource_claim_name or ""))
+        if not (claim and (owner := claim.metadata.controller) and owner.uid == pod.metadata.uid):
+            return False
+    return True
 
 
 def _after_group(change: Any, index: Index) -> Iterator[Key]:
@@ -53,18 +67,31 @@ def _after_group(change: Any, index: Index) -> Iterator[Key]:
     yield key
 
 
-def _after_claim(change: Any, index: Index) -> Iterator[Key]:
+def _after_claim(change: Any, index: Index) -> list[Key]:
     key, old, new = change
-    yield key
+    if old is None and _is_as_generated(new, index):
+        return []
+    woken = [key] if new else []
     if old is None or new is None or _standing(old.metadata) != _standing(new.metadata):
         for claim in (old, new):
             if claim and (owner := claim.metadata.controller) and (is_pod(owner) or is_group(owner)):
-                yield from _holder(index, owner.kind, key[1], owner.name)
-    before, after = old.status.reserved_for if old else (), new.status.reserved_for if new else ()
-    if before is not after and (before or after):
-        for consumer in _in_only_one(before, after):
+                woken += _holder(index, owner.kind, key[1], owner.name)
+    if old and (before := old.status.reserved_for) and before is not (after := new.status.reserved_for if new else ()):
+        for consumer in _in_only_one(before, after) if after else before:
             if kind := consumer_kind(consumer):
-                yield from _holder(index, kind, key[1], consumer.name)
+                woken += _holder(index, kind, key[1], consumer.name)
+    return woken
+
+
+def _is_as_generated(claim: ResourceClaim, index: Index) -> bool:
+    """Whether a new claim is idle, and its pod, which waits for a node, has recorded it. Then neither has work."""
+    meta = claim.metadata
+    if claim.status.reserved_for or meta.deletion_timestamp or not (owner := meta.controller) or owner.kind != "Pod":
+        return False
+    pod: Any = index.at(("Pod", meta.namespace, owner.name))
+    if pod is None or pod.metadata.uid != owner.uid or pod.spec.node_name or pod.ending:
+        return False
+    return meta.name in map(attrgetter("resource_claim_name"), pod.status.resource_claim_statuses)
 
 
 def _in_only_one(before: tuple[Consumer, ...], after: tuple[Consumer, ...]) -> list[Consumer]:
@@ -73,10 +100,9 @@ def _in_only_one(before: tuple[Consumer, ...], after: tuple[Consumer, ...]) -> l
     return [consumer for identity, consumer in (held | holds).items() if (identity in held) != (identity in holds)]
 
 
-def _holder(index: Index, kind: str, namespace: str, name: str) -> Iterator[Key]:
-    yield kind, namespace, name
-    if kind == "PodGroup":
-        yield from (pod.key for pod in index.members(name, namespace))
+def _holder(index: Index, kind: str, namespace: str, name: str) -> list[Key]:
+    members = [pod.key for pod in index.members(name, namespace)] if kind == "PodGroup" else ()
+    return [(kind, namespace, name), *members]
 
 
 def _standing(meta: ObjectMeta) -> tuple[object, ...]:

@@ -13,6 +13,9 @@ from dra_core.model.meta import Key, Object
 ANY_KIND = "*"
 """For the garbage collector. A `Controller` cannot watch it."""
 
+REFUSALS = (400, 403, 422)
+"""The codes after which the same request would fail again."""
+
 
 class Change(NamedTuple):
     """What one commit did to one object. `old` is None if it was created, and `new` if it is gone."""
@@ -66,6 +69,12 @@ class Reconciler:
         if not isinstance(plan, Plan):
             raise TypeError(f"the reconciler of {self.kind} must return a Plan for {obj!r}, got {plan!r}")
         return plan
+
+
+class OwnReconciler(Reconciler):
+    """One of the library's, whose patches are valid as they are made. A `Cluster` need not admit most of them."""
+
+    __slots__ = ()
 
 
 class Outcome(NamedTuple):

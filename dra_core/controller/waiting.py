@@ -1,6 +1,7 @@
 """Who waits for what, so that a change wakes only those that it can help, and the earliest first."""
 
 from collections.abc import Hashable, Iterator
+from copy import copy
 
 from dra_core.index.maps import Links, Nest, Ordered, Table
 from dra_core.model.meta import Key, Object, version_of
@@ -24,13 +25,12 @@ class WaitingRoom:
         self._lines: Nest[Place, Ordered] = Nest()
         self._awaiting: Links[Key, Place] = Links()
         self._seats: Table[Key, tuple[Ticket, frozenset[Place]]] = Table()
-
-    def __bool__(self) -> bool:
-        return bool(self._seats)
+        self.occupied = False
 
     def ticket(self, key: Key, obj: Object) -> Ticket:
         """An object keeps its ticket while it waits, however often it is written."""
-        return self.ticket_of(key) or (obj.metadata.creation_timestamp or "", version_of(obj), key)
+        kept = self.ticket_of(key) if self.occupied else None
+        return kept or (obj.metadata.creation_timestamp or "", version_of(obj), key)
 
     def ticket_of(self, key: Key) -> Ticket | None:
         """That of an object that waits."""
@@ -53,6 +53,7 @@ class WaitingRoom:
         """Sets all that an object waits for. Returns those who are now first in a line that it left."""
         ticket, before = self._seats[ticket[2]] or (ticket, frozenset())
         self._seats.put(ticket[2], (ticket, places) if places else None)
+        self.occupied = bool(self._seats)
         for place in places - before:
             if self._lines[place] is None:
                 self._awaiting.move(place, (), [place[0]])
@@ -69,6 +70,6 @@ class WaitingRoom:
         return sorted(successors)
 
     def fork(self) -> "WaitingRoom":
-        other = WaitingRoom()
+        other = copy(self)
         other._lines, other._awaiting, other._seats = self._lines.fork(), self._awaiting.fork(), self._seats.fork()
         return other

@@ -1,5 +1,7 @@
 """The garbage collector, with background, foreground and orphan propagation."""
 
+from collections.abc import Iterable
+
 from dra_core.core.admission.deletion import FOREGROUND, ORPHAN
 from dra_core.core.plan import NOTHING, Delete, Patch, Plan, without_finalizer
 from dra_core.core.view import View
@@ -16,18 +18,21 @@ def deleted_owner(uid: str, version: str) -> Object:
     return Unstructured("dra-core/v1", "DeletedOwner", ObjectMeta(name=uid, resource_version=version))
 
 
-def collect(obj: Object, view: View) -> Plan:
-    """Deletes an object whose owners are all gone or wait for it, or forgets those that are or do."""
+def collect(obj: Object, view: View, doubted: Iterable[OwnerReference] | None = None) -> Plan:
+    """Deletes an object whose owners are all gone or wait for it, or forgets those that are or do.
+
+    With `doubted`, the other owners are known to be stored and not terminating.
+    """
     meta, namespace = obj.metadata, obj.key[1]
     if meta.deletion_timestamp:
         return _release(obj, view) if awaits_collector(obj) else NOTHING
     owners = meta.owner_references
-    waiting = [owner for owner in owners if waits_for_dependents(owner, namespace, view)]
-    left = [owner for owner in owners if owner not in waiting and not _is_gone(owner, namespace, view)]
-    if len(left) == len(owners):
+    doubted = [owner for owner in (owners if doubted is None else doubted) if not is_living(owner, namespace, view)]
+    waiting = {id(owner) for owner in doubted if waits_for_dependents(owner, namespace, view)}
+    if not (lost := waiting | {id(owner) for owner in doubted if _is_gone(owner, namespace, view)}):
         return NOTHING
-    if left:
-        after = with_metadata(obj, owner_references=tuple(left))
+    if left := tuple([owner for owner in owners if id(owner) not in lost]):
+        after = with_metadata(obj, owner_references=left)
         return Plan((Patch(after, "forget the owners that are gone", before=obj),))
     if not waiting or not (dependents := _dependents(obj, view)):
         return Plan((Delete(obj, "delete the object, whose owners are gone"),))
@@ -49,6 +54,11 @@ def waits_for_dependents(owner: OwnerReference, namespace: str, view: View) -> O
     """The owner, if it is being deleted in the foreground."""
     found = _find(owner, namespace, view)
     return found if found is not None and _is_in_foreground(found) else None
+
+
+def is_living(owner: OwnerReference, namespace: str, view: View) -> bool:
+    found = _find(owner, namespace, view)
+    return found is not None and not found.metadata.deletion_timestamp
 
 
 def _is_in_foreground(obj: Object) -> bool:
@@ -77,7 +87,7 @@ def _release(obj: Object, view: View) -> Plan:
 
 
 def _find(owner: OwnerReference, namespace: str, view: View) -> Object | None:
-    kind = qualified_kind(owner.api_version, owner.kind)
+    kind = owner.kind if owner.api_version == "v1" else qualified_kind(owner.api_version, owner.kind)
     found = view.get(kind, owner.name, namespace) or view.get(kind, owner.name, "")
     return found if found is not None and found.metadata.uid == owner.uid else None
 

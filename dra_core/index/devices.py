@@ -13,14 +13,14 @@ if TYPE_CHECKING:
 class Devices:
     """Changes are gathered, one for each key, and applied when the totals are next read."""
 
-    __slots__ = ("_inventory", "_pending")
+    __slots__ = ("_inventory", "_pending", "in_use")
 
     def __init__(self, inventory: "Inventory | None" = None) -> None:
-        self._inventory = inventory
+        self._inventory, self.in_use = inventory, inventory is not None
         self._pending: dict[Key, tuple[Object | None, Object | None]] = {}
 
     def note(self, key: Key, old: Object | None, new: Object | None) -> None:
-        if self._inventory is not None and key[0] in DEVICE_KINDS:
+        if key[0] in DEVICE_KINDS:
             counted = self._pending.pop(key, (old, None))[0]
             if counted is not new:
                 self._pending[key] = counted, new
@@ -31,6 +31,7 @@ class Devices:
         if inventory is None or inventory.release.gates != gates:
             from dra_core.core.allocation.inventory import take_inventory
 
+            self.in_use, self._pending = True, {}
             inventory = self._inventory = take_inventory(view, gates)
         return inventory
 

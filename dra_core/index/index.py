@@ -1,20 +1,28 @@
 """Objects by key, by owner, by consumer and by group."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from copy import copy
+from itertools import compress
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any, cast
 
+from dra_core.core.admission.deletion import FOREGROUND
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.workloads.census import Census
 from dra_core.index.censuses import Censuses
 from dra_core.index.devices import Devices
 from dra_core.index.maps import Groups, Links, Table
+from dra_core.model.frozen import NO_ITEMS
 from dra_core.model.kinds import CRD, named_in
-from dra_core.model.meta import Key, Object
+from dra_core.model.meta import Key, Object, OwnerReference
 from dra_core.model.pod import Pod
-from dra_core.model.registry import BUILT_IN, Registry
+from dra_core.model.registry import BUILT_IN, Registry, qualified_kind
 
 if TYPE_CHECKING:
     from dra_core.core.allocation.inventory import Inventory
+
+_FEW_OWNERS = 8
+_uid = attrgetter("uid")
 
 
 class Index:
@@ -22,12 +30,16 @@ class Index:
 
     def __init__(self) -> None:
         self._registry = BUILT_IN
-        self._tables: Groups[tuple[str, str], str, Object] = Groups()
+        self._objects: Table[Key, Object] = Table()
+        self._keys: Groups[tuple[str, str], Key, bool] = Groups()  # By kind and namespace.
         self._namespaces: Groups[str, str, bool] = Groups()
         self._owned: Links[str, Key] = Links()
+        self._in_foreground: Table[Key, bool] = Table()
+        self._doubted: Groups[Key, str, bool] = Groups()
         self._links: Links[Hashable, Key] = Links()  # By the labels of `_LABELS`.
         self._devices = Devices()
         self._censuses = Censuses()
+        self.at: Callable[[Key], Object | None] = self._objects.__getitem__
 
     @property
     def registry(self) -> Registry:
@@ -35,23 +47,20 @@ class Index:
         return self._registry
 
     def get(self, kind: str, name: str, namespace: str) -> Object | None:
-        found = self._tables.get((kind, namespace), name)
-        if found is None and self._namespaces[kind] is None and kind not in self._registry:
-            return self._tables.get((self._registry.find(kind).name, namespace), name)
+        found = self._objects[kind, namespace, name]
+        if found is None and kind not in self._registry:
+            return self._objects[self._registry.find(kind).name, namespace, name]
         return found
 
-    def at(self, key: Key) -> Object | None:
-        return self._tables.get(key[:2], key[2])
-
     def list(self, kind: str, namespace: str) -> Collection[Object]:
-        table = self._tables[kind if kind in self._registry else self._registry.find(kind).name, namespace]
-        return () if table is None else table.values()
+        keys = self._keys[kind if kind in self._registry else self._registry.find(kind).name, namespace]
+        return () if keys is None else cast("Collection[Object]", [*map(self.at, keys)])
 
     def has(self, kind: str, namespace: str) -> bool:
-        return self._tables[kind, namespace] is not None
+        return self._keys[kind, namespace] is not None
 
     def owned_by(self, uid: str) -> Iterable[Object]:
-        return cast("Iterable[Object]", map(self.at, self._owned[uid]))
+        return map(self.at, self._owned[uid])  # type: ignore[arg-type]
 
     def members(self, group: str, namespace: str) -> Iterable[Pod]:
         return cast("Iterable[Pod]", map(self.at, self._links["group", namespace, group]))
@@ -59,13 +68,25 @@ class Index:
     def census(self, uid: str) -> Census:
         return self._censuses.of(uid, self.owned_by)
 
-    def dependents(self, uid: str) -> Iterator[Key]:
+    def dependents(self, uid: str) -> Iterable[Key]:
         return self._owned[uid]
 
     def is_owner(self, uid: str) -> bool:
         return uid in self._owned
 
-    def claims_held_by(self, uid: str) -> Iterator[Key]:
+    def any_in_foreground(self) -> bool:
+        """Whether some object may be waiting for the deletion of its dependents."""
+        return bool(self._in_foreground)
+
+    def doubted_owners(self, obj: Object) -> Iterable[OwnerReference]:
+        """The owners that may be absent or terminating. Of a long list, the others are not looked up."""
+        owners = obj.metadata.owner_references
+        if len(owners) <= _FEW_OWNERS:
+            return owners
+        doubted = set(self._doubted[obj.key] or ())
+        return compress(owners, map(doubted.__contains__, map(_uid, owners)))
+
+    def claims_held_by(self, uid: str) -> Iterable[Key]:
         return self._links[uid]
 
     def is_consumer(self, uid: str) -> bool:
@@ -86,19 +107,21 @@ class Index:
     def in_order(self, kind: str, namespace: str | None = None) -> Iterator[Object]:
         """The objects of one namespace or of all, by namespace and name."""
         for scope in sorted(self._namespaces[kind] or ()) if namespace is None else (namespace,):
-            table = dict((self._tables[kind, scope] or Table()).items())
-            yield from map(table.__getitem__, sorted(table))
+            yield from cast("Iterable[Object]", map(self.at, sorted(self._keys[kind, scope] or (), key=itemgetter(2))))
 
     def __iter__(self) -> Iterator[Object]:
-        for _, table in sorted(self._tables.items(), key=lambda item: item[0]):
-            yield from (obj for _, obj in sorted(table.items(), key=lambda item: item[0]))
+        for kind in sorted(self._namespaces):
+            yield from self.in_order(kind)
 
 
 # For a kind: the part of an object that it is also found by, and the labels of that part.
-_LABELS: dict[str, tuple[Callable[[Any], Any], Callable[[Any, str], set[Hashable]]]] = {
-    "Pod": (Pod.active_group.fget, lambda group, namespace: {("group", namespace, group)}),  # type: ignore[attr-defined]
-    "ResourceClaim": (lambda claim: claim.status.reserved_for, lambda consumers, _: {each.uid for each in consumers}),
-    "ResourceQuota": (lambda quota: quota.status.hard, lambda hard, namespace: {("limit", namespace, n) for n in hard}),
+_LABELS: dict[str, tuple[Callable[[Any], Any], Callable[[Any, str], Iterable[Hashable]]]] = {
+    "Pod": (
+        lambda pod: pod.spec.scheduling_group.pod_group_name and pod.active_group,
+        lambda group, namespace: [("group", namespace, group)],
+    ),
+    "ResourceClaim": (attrgetter("status.reserved_for"), lambda consumers, _: map(_uid, consumers)),
+    "ResourceQuota": (attrgetter("status.hard"), lambda hard, namespace: [("limit", namespace, name) for name in hard]),
 }
 
 
@@ -107,45 +130,75 @@ class Writer:
 
     def __init__(self) -> None:
         self.index = Index()
+        self._many_owners = False  # Whether any object has had so many that `doubted_owners` needs its record.
 
-    def put(self, key: Key, new: Object | None) -> Object | None:
-        """Stores `new`, or removes the key if it is None. Returns what was there."""
-        index, (kind, namespace, name) = self.index, key
-        old = index._tables.set((kind, namespace), name, new)
-        index._devices.note(key, old, new)
+    def put(self, key: Key, new: Object | None) -> None:
+        """Stores `new`, or removes the key if it is None."""
+        index, kind = self.index, key[0]
+        old = index._objects.put(key, new)
         if old is None or new is None:
-            self._note_table(kind, namespace)
+            self._note_key(key, exists=new is not None)
+        if index._devices.in_use:
+            index._devices.note(key, old, new)
         if index._censuses:
             index._censuses.note(old, new)
-        before = old.metadata.owner_references if old else ()
-        after = new.metadata.owner_references if new else ()
-        if before is not after and (before or after):
-            left, joined = {owner.uid for owner in before}, {owner.uid for owner in after}
-            index._owned.move(key, left - joined, joined - left)
-        if found_by := _LABELS.get(kind):
-            part, labels = found_by
+        before = old.metadata.owner_references if old else NO_ITEMS
+        after = new.metadata.owner_references if new else NO_ITEMS
+        if before is not after:
+            self._note_owners(key, before, after)
+        if (new and new.metadata.deletion_timestamp) or (
+            old and (self._many_owners or old.metadata.deletion_timestamp)
+        ):
+            self._note_ending(key, old, new)
+        if kind in _LABELS:
+            part, labels = _LABELS[kind]
             was, now = old and part(old), new and part(new)
             if was is not now and (was or now):
-                lost, got = (labels(each, namespace) if each else set() for each in (was, now))
+                lost, got = set(labels(was, key[1]) if was else ()), set(labels(now, key[1]) if now else ())
                 index._links.move(key, lost - got, got - lost)
         elif kind == CRD:
             row = named_in("core", "admission.custom.reading:row_of")(new) if new else None
             index._registry = index._registry.redefined(old, row)
-        return old
 
     def clear(self) -> None:
         vars(self.index).update(vars(Index()))
 
     def fork(self) -> "Writer":
-        other = Writer()
+        other, index = copy(self), object.__new__(Index)
         for name, part in vars(self.index).items():
-            setattr(other.index, name, part if isinstance(part, Registry) else part.fork())
+            setattr(index, name, part.fork() if hasattr(part, "fork") else part)
+        other.index, index.at = index, index._objects.__getitem__
         return other
 
-    def _note_table(self, kind: str, namespace: str) -> None:
-        index = self.index
-        filled = index.has(kind, namespace)
-        if filled != bool(index._namespaces.get(kind, namespace)):
-            index._namespaces.set(kind, namespace, filled or None)
+    def frozen(self) -> Table[Key, Object]:
+        """The objects as they are now."""
+        return self.index._objects.fork()
+
+    def _note_key(self, key: Key, *, exists: bool) -> None:
+        index, (kind, namespace, _) = self.index, key
+        if index._keys.set((kind, namespace), key, exists or None):
+            index._namespaces.set(kind, namespace, exists or None)
             if not BUILT_IN[kind].bare:
                 index._registry = index._registry.storing(kind, any_left=index._namespaces[kind] is not None)
+
+    def _note_ending(self, key: Key, old: Object | None, new: Object | None) -> None:
+        index, meta = self.index, new and new.metadata
+        index._in_foreground.put(key, bool(meta and meta.deletion_timestamp and FOREGROUND in meta.finalizers) or None)
+        if old and self._many_owners and not (new and _is_living(new, old.metadata.uid)):
+            for dependent in index._owned[old.metadata.uid]:
+                index._doubted.set(dependent, old.metadata.uid, True)
+
+    def _note_owners(self, key: Key, before: tuple[OwnerReference, ...], after: tuple[OwnerReference, ...]) -> None:
+        index, had, has = self.index, set(map(_uid, before)), set(map(_uid, after))
+        left, joined = had - has, has - had
+        index._owned.move(key, left, joined)
+        self._many_owners = self._many_owners or len(after) > _FEW_OWNERS
+        for uid in left if self._many_owners else ():
+            index._doubted.set(key, uid, None)
+        for owner in after if len(after) > _FEW_OWNERS and (joined or len(after) >= len(before)) else ():
+            found = index.at((qualified_kind(owner.api_version, owner.kind), key[1], owner.name))
+            index._doubted.set(key, owner.uid, not (found and _is_living(found, owner.uid)) or None)
+
+
+def _is_living(obj: Object, uid: str) -> bool:
+    return obj.metadata.uid == uid and not obj.metadata.deletion_timestamp

@@ -121,51 +121,54 @@ class Groups(Nest[K, Table[M, V]]):
 
     __slots__ = ()
 
-    def get(self, label: K, member: M) -> V | None:
-        table = self._own.get(label, self._shared.get(label))
-        return None if table is None else table._own.get(member, table._shared.get(member))
-
-    def set(self, label: K, member: M, value: V | None) -> V | None:
-        """As `Table.put`, in the table of that label."""
-        table = self.edit(label, Table)
-        old = table.put(member, value)
+    def set(self, label: K, member: M, value: V | None) -> bool:
+        """As `Table.put`, in the table of that label. Returns whether that table was or is empty."""
+        table = self._mine.get(label)
+        if table is None:
+            table = self.edit(label, Table)
+        was_empty = not table._size
+        table.put(member, value)
         if not table._size:
             self.remove(label)
-        return old
+        return was_empty or not table._size
 
 
 class Links(Generic[K, M]):
     """A set of members for each label. Nearly all have one, which is kept bare: a table would take 300 bytes more."""
 
-    __slots__ = ("_first", "_others")
+    __slots__ = ("_several", "_single")
 
     def __init__(self) -> None:
-        self._first: Table[K, M] = Table()
-        self._others: Groups[K, M, bool] = Groups()
+        self._single: Table[K, Any] = Table()  # The member, or `...` if the label is in `_several`.
+        self._several: Groups[K, M, bool] = Groups()
 
-    def __getitem__(self, label: K) -> Iterator[M]:
-        first, others = self._first[label], self._others[label]
-        return chain(() if first is None else (first,), () if others is None else others)
+    def __getitem__(self, label: K) -> Iterable[M]:
+        single = self._single
+        found = single._own.get(label, single._shared.get(label))
+        return () if found is None else self._several[label] or () if found is ... else (found,)
 
     def __contains__(self, label: K) -> bool:
-        return self._first[label] is not None or self._others[label] is not None
+        return self._single[label] is not None
+
+    def __bool__(self) -> bool:
+        return self._single._size > 0
 
     def move(self, member: M, left: Iterable[K], joined: Iterable[K]) -> None:
         """Takes a member out of some sets that it is in, and puts it in some that it is not in."""
+        single, several = self._single, self._several
         for label in left:
-            if self._first[label] == member:
-                self._first.put(label, None)
-            else:
-                self._others.set(label, member, None)
+            if single.put(label, None) is ...:
+                several.set(label, member, None)
+                single.put(label, None if several[label] is None else ...)
         for label in joined:
-            if self._first[label] is None:
-                self._first.put(label, member)
-            else:
-                self._others.set(label, member, True)
+            if (other := single.put(label, member)) is not None:
+                single.put(label, ...)
+                for each in (member,) if other is ... else (other, member):
+                    several.set(label, each, True)
 
     def fork(self) -> "Links[K, M]":
         other: Links[K, M] = Links()
-        other._first, other._others = self._first.fork(), self._others.fork()
+        other._single, other._several = self._single.fork(), self._several.fork()
         return other
 
 

@@ -197,7 +197,9 @@ class KubernetesApi:
             label_selector = ",".join(f"{key}={value}" for key, value in label_selector.items())
         if (collection := self._collection(kind, namespace)) is None:
             return Listing()
-        revision, objects = collection.items(collection.read, labelSelector=label_selector, fieldSelector=field_selector)
+        revision, objects = collection.items(
+            collection.read, labelSelector=label_selector, fieldSelector=field_selector
+        )
         return Listing(sorted(objects, key=lambda obj: obj.key), revision)
 
     def watch(

@@ -56,7 +56,8 @@ class Discovery:
 
     def _in_any_group(self, kind: str) -> KindInfo | None:
         """A group whose server is down matters only if no other has the kind."""
-        found, failure = [], None
+        found: list[KindInfo] = []
+        failure = None
         for group in self._versions():
             try:
                 found += filter(None, [self._rows(group).get(kind)])

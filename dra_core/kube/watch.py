@@ -142,7 +142,9 @@ class Watch:
         key, obj = (self._key(item), None) if verb == "DELETED" else self._change(collection, item, self._twins)
         return Update(revision, {key: obj})
 
-    def _change(self, collection: Collection, item: dict[str, Any], twins: Twins | None = None) -> tuple[Key, Object | None]:
+    def _change(
+        self, collection: Collection, item: dict[str, Any], twins: Twins | None = None
+    ) -> tuple[Key, Object | None]:
         """An unreadable object is reported as absent, since an older copy of it would mislead."""
         key = self._key(item)
         try:

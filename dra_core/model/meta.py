@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from dra_core.model.clock import Timestamp
 from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap, freeze
 from dra_core.model.registry import qualified_kind, scope
-from dra_core.model.struct import Struct, blank, evolve, struct
+from dra_core.model.struct import Struct, blank, copier, struct
 
 Key = tuple[str, str, str]
 """An object's kind, namespace and name. The namespace of a cluster-scoped object is empty."""
@@ -145,10 +145,17 @@ class Unstructured(Object):
 
 T = TypeVar("T", bound=Object)
 
+_draft_meta = copier(ObjectMeta)
+
 
 def with_metadata(obj: T, /, **changes: Any) -> T:
     """An object of any kind, with these fields of its metadata changed."""
-    return evolve(obj, metadata=evolve(obj.metadata, **changes))  # type: ignore[misc]
+    cls: Any = type(obj)
+    new, meta = copier(cls)(obj), _draft_meta(obj.metadata)  # `evolve` twice, in half the time: every write does this.
+    for name in changes:
+        setattr(meta, name, changes[name])
+    meta.__class__, new.metadata, new.__class__ = ObjectMeta, meta, cls
+    return new  # type: ignore[no-any-return]
 
 
 def version_of(obj: Object | None) -> int:

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from itertools import islice
 from threading import RLock
 
-from dra_core.index.index import Index
+from dra_core.index.maps import Table
 from dra_core.model.meta import Key, Object
 from dra_core.protocols import Changes
 
@@ -23,13 +23,13 @@ class MemoryStore:
         self._lock = RLock()
         self._revision = 0
         self._objects: dict[Key, Object | None] = {}  # None hides a shared object.
-        self._shared: Index | None = None
+        self._shared: Table[Key, Object] | None = None
         self._log: deque[Changes] = deque(maxlen=LOG_LENGTH)
 
     def read(self) -> tuple[int, Iterable[Object]]:
         """The revision, and every object."""
         with self._lock:
-            shared = [obj for obj in self._shared or () if obj.key not in self._objects]
+            shared = [obj for key, obj in (self._shared or {}).items() if key not in self._objects]
             return self._revision, [*shared, *filter(None, self._objects.values())]
 
     def commit(self, changes: Changes, revision: int) -> bool:
@@ -39,7 +39,7 @@ class MemoryStore:
             if revision != self._revision:
                 return False
             for key, obj in changes.items():
-                if obj is None and not (self._shared and self._shared.at(key)):
+                if obj is None and (self._shared is None or self._shared[key] is None):
                     self._objects.pop(key, None)
                 else:
                     self._objects[key] = obj
@@ -60,8 +60,8 @@ class MemoryStore:
         return self._lock
 
 
-def fork_of(shared: Index, revision: int) -> MemoryStore:
-    """A store that goes on from the objects of an index that nobody changes. It keeps only its own changes."""
+def fork_of(shared: Table[Key, Object], revision: int) -> MemoryStore:
+    """A store that goes on from objects that nobody changes. It keeps only its own changes."""
     store = MemoryStore()
     store._revision, store._shared, store.keeps_order = revision, shared, False
     return store

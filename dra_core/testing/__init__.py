@@ -1,4 +1,4 @@
-"""Support for tests of code that uses DRA: builders, a manual clock, faults, invariants and a store contract.
+"""Support for tests of code that uses DRA: builders, a manual clock, faults, an explorer and a store contract.
 
 Names load when first used, because pytest imports this package at the start of every run.
 """
@@ -14,13 +14,17 @@ if TYPE_CHECKING:
     from dra_core.testing.faults import FaultyApi
     from dra_core.testing.invariants import check_invariants
     from dra_core.testing.report import describe
+    from dra_core.testing.scenario import Scenario
+    from dra_core.testing.trials.setting import Counterexample
     from dra_core.testing.write_log import Write, WriteLog
 else:
     __getattr__, __dir__ = _on_first_use(globals())
 
 __all__ = [
+    "Counterexample",
     "FaultyApi",
     "ManualClock",
+    "Scenario",
     "StoreContract",
     "Write",
     "WriteLog",

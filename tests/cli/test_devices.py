@@ -4,8 +4,6 @@ import pytest
 
 from tests.support.command import EXAMPLES, GENERATED, TEMPLATE, manifest, pod_spec, run, workload
 
-pytest.importorskip("cel_expr_python")
-
 EXAMPLE = EXAMPLES / "gpus.yaml"
 CLASS = manifest("DeviceClass", "gpu", {})
 BIG = 'device.capacity["gpu.example.com"].memory.isGreaterThan(quantity("40Gi"))'

@@ -1,7 +1,7 @@
 import pytest
 
 import dra_core
-from dra_core.controller import claims
+from dra_core.cluster.settler import Settler
 from tests.support.manifests import ALLOCATION, FINALIZER, claim, codes, group, holders, pod, quota, settled, template
 
 
@@ -54,8 +54,8 @@ def test_the_257th_pod_waits_says_why_and_gets_the_next_place():
 
 @pytest.fixture
 def turns(monkeypatch):
-    seen, reconcile = [], claims.reconcile
-    monkeypatch.setattr(claims, "reconcile", lambda obj, *rest: seen.append(obj) or reconcile(obj, *rest))
+    seen, turn = [], Settler._turn
+    monkeypatch.setattr(Settler, "_turn", lambda settler, key: seen.append(key) or turn(settler, key))
     return seen
 
 

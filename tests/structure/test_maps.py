@@ -16,7 +16,8 @@ def change_table(table, model, pick):
 
 def change_groups(groups, model, pick):
     label, member, value = pick(range(6)), pick(range(12)), pick([None, 1, 2])
-    assert groups.set(label, member, value) == model.pop((label, member), None)
+    groups.set(label, member, value)
+    model.pop((label, member), None)
     model.update({(label, member): value} if value else {})
 
 
@@ -45,7 +46,7 @@ def read_table(table):
 
 def read_groups(groups):
     assert all(groups.values())
-    return {(label, member): groups.get(label, member) for label, table in groups.items() for member in table}
+    return {(label, member): groups[label][member] for label, table in groups.items() for member in table}
 
 
 def read_links(links):

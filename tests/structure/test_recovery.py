@@ -1,5 +1,6 @@
 """A cluster stays usable after an exception at any point, and a slow writer gets its turn."""
 
+import gc
 import sys
 import threading
 import time
@@ -23,6 +24,7 @@ def interrupted(work, after):
         return trace if "dra_core" in frame.f_code.co_filename else None
 
     before = sys.gettrace()
+    gc.disable()  # A collection calls other libraries, which may swallow the interrupt.
     sys.settrace(trace)
     try:
         work()
@@ -30,6 +32,7 @@ def interrupted(work, after):
         return True
     finally:
         sys.settrace(before)
+        gc.enable()
     return False
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dra_core import Cluster, Controller, Create, DraError, Patch, Plan, Reconciler, to_manifest
+from dra_core import Cluster, Conflict, Controller, Create, DraError, Gone, Patch, Plan, Reconciler, apply, to_manifest
 from dra_core.cluster import settler
 from dra_core.testing import ManualClock
 from tests.support.manifests import GATES, owner, pod, quota, settled, template
@@ -35,6 +35,28 @@ def test_one_reconciler_runs_in_both_places(embedded):
     cluster.delete("Pod", "child")
     runner.settle()
     assert cluster.get("Widget", "w").extra["status"] == {"phase": "Pending"}
+
+
+@pytest.mark.parametrize("embedded", [True, False])
+def test_a_false_condition_stops_an_action_and_is_no_refusal(embedded):
+    def replace(widget, view):
+        new = Create(pod("new"), "create the pod", (Gone("v1", ("Pod", "default", "old")),))
+        return Plan([None if view.get("Pod", "new", "default") else new])
+
+    refusals = []
+    reconcilers = [Reconciler("Widget", replace, ["Pod"], refused=lambda *args: refusals.append(args) or Plan())]
+    cluster = Cluster(reconcilers=reconcilers if embedded else ())
+    cluster.create(pod("old"))
+    widget = cluster.create(WIDGET)
+    if embedded:
+        cluster.settle()
+    else:
+        with pytest.raises(Conflict, match="it is not true that Pod default/old is gone"):
+            apply(replace(widget, cluster.view), cluster)
+    assert ([each.metadata.name for each in cluster.list("Pod")], refusals) == (["old"], [])
+    cluster.delete("Pod", "old")
+    (cluster if embedded else Controller(cluster, GATES, reconcilers=reconcilers)).settle()
+    assert [each.metadata.name for each in cluster.list("Pod")] == ["new"]
 
 
 def test_a_reconciler_that_never_settles_is_named(monkeypatch):

@@ -13,15 +13,14 @@ from dra_core.core.admission.pod.binding import bind_pod, require_target
 from dra_core.core.claims.names import candidate_names
 from dra_core.core.gates.drop import Dropped
 from dra_core.core.gates.features import FeatureGates
-from dra_core.core.plan import Action, Create, Patch, Plan
 from dra_core.core.quota.check import charge_quotas
 from dra_core.core.quota.usage import usage_of
-from dra_core.errors import AlreadyExists, ApiError, BadRequest, Cause, Forbidden, Invalid, NotFound
+from dra_core.errors import AlreadyExists, BadRequest, Cause, Forbidden, Invalid, NotFound
 from dra_core.model.claim import CLASSIC_VERSIONS
 from dra_core.model.clock import Instant, Timestamp, format_time, to_seconds
 from dra_core.model.frozen import describe
 from dra_core.model.kinds import CRD, KindInfo
-from dra_core.model.meta import Key, Object, describe_key, with_metadata
+from dra_core.model.meta import Key, Object, Unstructured, describe_key, with_metadata
 from dra_core.model.native import native
 from dra_core.model.patch import patched
 from dra_core.model.pod import Pod
@@ -43,9 +42,10 @@ class Server:
         self.owners: DeletedOwners = DeletedOwners(state, forked.owners if forked else None)
         self._stamp = (0.0, _EPOCH)
         self.dropped: tuple[Dropped, ...] = ()  # By gates, from the last write that was admitted.
+        self.sound_templates: dict[Key, Object | None] = {}  # Those whose claims pass admission unchanged.
 
     def now(self) -> float:
-        return to_seconds(self.clock())
+        return now if type(now := self.clock()) is float else to_seconds(now)
 
     def timestamp(self) -> Timestamp:
         """The time as text. Objects of the same second share one string."""
@@ -56,6 +56,8 @@ class Server:
 
     def key(self, kind: str | type[Object], name: str, namespace: str) -> Key:
         """The key that a caller means. An object stays where it was stored while its kind's scope was not known."""
+        if kind == "Pod" and namespace:
+            return "Pod", namespace, name
         registry = self.index.registry
         kind = registry.find(kind).name
         key = kind, registry.scope(kind, namespace), name
@@ -72,7 +74,7 @@ class Server:
             raise NotFound(f'{info.resource} "{key[2]}" not found', kind=info.plural, name=key[2])
         return obj
 
-    def create(self, obj: Object, manager: Manager = None) -> Object:
+    def create(self, obj: Object, manager: Manager = None, *, admitted: bool = False) -> Object:
         key = kind, namespace, name = self.named(obj)
         info = self.index.registry[kind]
         obj = with_metadata(
@@ -87,23 +89,24 @@ class Server:
             deletion_grace_period_seconds=None,
         )
         self._require_open(info, key)
-        obj = self._admit(info, obj, None, None, manager)
+        obj = obj if admitted else self._admit(info, obj, None, None, manager)
         quotas = self._charged(key, obj, None, None)
         if self.index.at(key) is not None:
             raise AlreadyExists(f'{info.resource} "{name}" already exists', kind=info.plural, name=name)
-        self._put(key, None, obj)
+        self.put(key, obj)
         for quota in quotas:
             self.store(quota.key, quota)
         return obj
 
     def named(self, obj: Object) -> Key:
         """The key of a new object, with a name made from its `generateName` if it has none."""
-        kind, namespace, name = obj.key
-        key = kind, (namespace := self.index.registry.scope(kind, namespace)), name
+        key = kind, namespace, name = obj.key
         if not (kind.isascii() and namespace.isascii() and name and name.isascii()):
             _require_unicode(obj)
-        if name and not self.index.registry[kind].bare and kind in self.index.registry:
-            return self.key(kind, name, obj.key[1])  # It may have been stored before its scope was known.
+        if type(obj) is Unstructured and kind in (registry := self.index.registry):
+            if name:
+                return self.key(kind, name, namespace)  # It may have been stored before its scope was known.
+            key = kind, (namespace := registry.scope(kind, namespace)), name
         if name or not (prefix := obj.metadata.generate_name):
             return key
         names = candidate_names(prefix, f"{self.state.revision}/{namespace}/{prefix}")
@@ -138,20 +141,16 @@ class Server:
         obj = self._admit(self.index.registry[key[0]], obj, old, subresource, manager)
         for quota in self._charged(key, obj, old, subresource):
             self.store(quota.key, quota)
-        if identical(obj, old):
-            return old
-        if is_finalized(obj):
-            self._put(key, old, None)
-            return obj
-        return self.store(key, obj)
+        return old if identical(obj, old) else self.overwrite(key, obj)
 
     def delete(
         self, key: Key, grace: int | None, uid: str | None = None, version: str | None = None, policy: str | None = None
     ) -> Object | None:
-        if (grace := native(grace)) is not None and not (type(grace) is int and -(2**63) <= grace < 2**63):
+        if grace is not None and not (type(grace := native(grace)) is int and -(2**63) <= grace < 2**63):
             raise BadRequest(f"grace_period_seconds: expected an integer of at most 64 bits, got {describe(grace)}")
         obj = old = self.get(key)
-        check_preconditions(old, uid, version, self.index.registry[key[0]])
+        if uid or version:
+            check_preconditions(old, uid, version, self.index.registry[key[0]])
         if policy is not None:
             obj = with_policy(obj, policy, grace)
         if key[0] in ("Namespace", CRD) and not old.metadata.deletion_timestamp:
@@ -164,7 +163,7 @@ class Server:
             obj = held_for_cleanup(obj, is_empty=not contents(old, self.index))
         left = after_delete(obj, grace, self.now(), self.gates)
         if left is None:
-            self._put(key, old, None)
+            self.put(key, None)
         return left if left is None or left is old else self.store(key, left)
 
     def bind(self, key: Key, node: str, uid: str | None = None, annotations: Mapping[str, str] | None = None) -> Pod:
@@ -179,35 +178,22 @@ class Server:
         assert isinstance(bound, Pod)
         return bound
 
-    def carry_out(self, plan: Plan) -> tuple[Action, ApiError] | None:
-        """Applies a plan made in this transaction, whose conditions therefore hold. Returns the refusal, if any."""
-        sent: dict[Key, Object] = {}
-        for action in plan.actions:
-            obj = action.object
-            key = obj.key
-            try:
-                if isinstance(action, Patch) and action.subresource:
-                    require_served(self.index.registry[key[0]], action.subresource, self.gates)
-                if isinstance(action, Create):
-                    self.create(obj)
-                elif not isinstance(action, Patch):
-                    self.delete(key, None, obj.metadata.uid)
-                elif action.before is (stored := self.get(key)) or action.before is sent.get(key):
-                    self.replace(key, obj, stored, action.subresource)  # The same result, without a trip through JSON.
-                else:
-                    version = stored.metadata.resource_version if key in sent else None
-                    self.update(key, patched(stored, action.request(version).body), action.subresource)
-            except ApiError as error:
-                return action, error
-            sent[key] = obj
-        return None
-
     def store(self, key: Key, obj: Object) -> Object:
         """Puts an object as it is, under its version in this commit."""
         if obj.metadata.resource_version != (version := self.state.version_for(key)):
             obj = with_metadata(obj, resource_version=version)
-        self._put(key, self.index.at(key), obj)
+        self.put(key, obj)
         return obj
+
+    def overwrite(self, key: Key, obj: Object) -> Object:
+        """The last step of an update: the object is stored, or goes if nothing holds it any longer."""
+        if obj.metadata.deletion_timestamp and is_finalized(obj):
+            self.put(key, None)
+            return obj
+        return self.store(key, obj)
+
+    def put(self, key: Key, new: Object | None) -> None:
+        self.owners.record(key, self.state.put(key, new), new)
 
     def _admit(
         self, info: KindInfo, new: Object, old: Object | None, subresource: str | None, manager: Manager
@@ -235,10 +221,6 @@ class Server:
         raise Forbidden(
             f'{info.resource} "{subject}" is forbidden: {why}', kind=info.plural, name=subject, causes=causes
         )
-
-    def _put(self, key: Key, old: Object | None, new: Object | None) -> None:
-        self.state.put(key, new)
-        self.owners.record(key, old, new)
 
     def _charged(self, key: Key, new: Object, old: Object | None, subresource: str | None) -> tuple[Object, ...]:
         index, gates = self.index, self.gates

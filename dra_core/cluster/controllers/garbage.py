@@ -1,38 +1,58 @@
 """The garbage collector, and the records of deleted owners that it rests on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from operator import attrgetter
+from typing import Any
 
 from dra_core.cluster.state import State
-from dra_core.controller.reconciler import ANY_KIND, Change, Reconciler
-from dra_core.core.garbage import DELETED_OWNER, awaits_collector, collect, deleted_owner, waits_for_dependents
+from dra_core.controller.reconciler import ANY_KIND, OwnReconciler
+from dra_core.core.garbage import (
+    DELETED_OWNER,
+    awaits_collector,
+    collect,
+    deleted_owner,
+    is_living,
+    waits_for_dependents,
+)
+from dra_core.core.plan import NOTHING, Plan
 from dra_core.index.index import Index
 from dra_core.index.maps import Table
+from dra_core.model.frozen import NO_ITEMS
+from dra_core.model.kinds import ROWS
 from dra_core.model.meta import Key, Object
 
 _RECENT = 10_000
+_uid = attrgetter("uid")
+_UNRECORDED = frozenset({DELETED_OWNER, *(row.name for row in ROWS if row.complete)})
 
 
-def _after_change(change: Change, index: Index) -> Iterator[Key]:
+def _collect(obj: Object, index: Index) -> Plan:
+    meta = obj.metadata
+    return (
+        collect(obj, index, index.doubted_owners(obj)) if meta.owner_references or meta.deletion_timestamp else NOTHING
+    )
+
+
+def _after_change(change: Any, index: Index) -> Iterable[Key]:
     key, old, new = change
+    before = old.metadata.owner_references if old else NO_ITEMS
+    woken: list[Key] = []
     if new is None:
-        assert old is not None
-        yield from index.dependents(old.metadata.uid)
-    elif new.metadata.deletion_timestamp and awaits_collector(new):
-        if not (old and old.metadata.deletion_timestamp and old.metadata.finalizers == new.metadata.finalizers):
-            yield from (key, *index.dependents(new.metadata.uid))
-    elif (owners := new.metadata.owner_references) and not (old and old.metadata.owner_references is owners):
-        yield key
-    if old is not None and (
-        new is None
-        or new.metadata.deletion_timestamp
-        or new.metadata.owner_references is not old.metadata.owner_references
-    ):
-        for owner in old.metadata.owner_references:
-            if waiting := waits_for_dependents(owner, key[1], index):
-                yield waiting.key
+        woken += index.dependents(old.metadata.uid)
+    elif new.metadata.deletion_timestamp:
+        was_held = old and old.metadata.deletion_timestamp and old.metadata.finalizers == new.metadata.finalizers
+        woken += (key, *index.dependents(new.metadata.uid)) if awaits_collector(new) and not was_held else ()
+    elif (owners := new.metadata.owner_references) is before:
+        return ()
+    elif len(owners) > 1 or (owners and not is_living(owners[0], key[1], index)):
+        woken.append(key)
+    for owner in before if index.any_in_foreground() else ():
+        if waiting := waits_for_dependents(owner, key[1], index):
+            woken.append(waiting.key)
+    return woken
 
 
-GARBAGE_COLLECTOR = Reconciler(ANY_KIND, collect, watches={ANY_KIND: _after_change})
+GARBAGE_COLLECTOR = OwnReconciler(ANY_KIND, _collect, watches={ANY_KIND: _after_change})
 
 
 class DeletedOwners:
@@ -48,28 +68,25 @@ class DeletedOwners:
         self._earlier: Table[str, bool] = other._earlier if other else Table()
 
     def note(self, key: Key, old: Object | None, new: Object | None) -> None:
-        if old is not None and self._ends(key, old, new):
+        if key[0] not in _UNRECORDED and old and (new is None or new.metadata.uid != old.metadata.uid):
             if len(self._recent) >= _RECENT:
                 self._recent, self._earlier = Table(), self._recent
             self._recent.put(old.metadata.uid, True)
 
     def record(self, key: Key, old: Object | None, new: Object | None) -> None:
         """To be called after each write, in its transaction."""
-        if old is not None and self._ends(key, old, new):
+        if key[0] not in _UNRECORDED and old and (new is None or new.metadata.uid != old.metadata.uid):
             self._keep(old.metadata.uid)
-        before = old.metadata.owner_references if old else ()
-        after = new.metadata.owner_references if new else ()
-        if before is not after:
-            for owner in after if self._recent else ():
-                if self._recent[owner.uid] or self._earlier[owner.uid]:
-                    self._keep(owner.uid)
-            for owner in before if self._index.has(DELETED_OWNER, "") else ():
-                if not self._index.is_owner(owner.uid) and self._index.at((DELETED_OWNER, "", owner.uid)):
-                    self._state.put((DELETED_OWNER, "", owner.uid), None)
-
-    def _ends(self, key: Key, old: Object, new: Object | None) -> bool:
-        gone = new is None or new.metadata.uid != old.metadata.uid
-        return gone and not self._index.registry[key[0]].complete and key[0] != DELETED_OWNER
+        before = old.metadata.owner_references if old else NO_ITEMS
+        after = new.metadata.owner_references if new else NO_ITEMS
+        if before is not after and (self._recent or self._index.has(DELETED_OWNER, "")):
+            had, has = set(map(_uid, before)), set(map(_uid, after))
+            for uid in sorted(has - had):
+                if self._recent[uid] or self._earlier[uid]:
+                    self._keep(uid)
+            for uid in sorted(had - has):
+                if not self._index.is_owner(uid) and self._index.at((DELETED_OWNER, "", uid)):
+                    self._state.put((DELETED_OWNER, "", uid), None)
 
     def _keep(self, uid: str) -> None:
         if self._index.is_owner(uid) and self._index.at(key := (DELETED_OWNER, "", uid)) is None:

@@ -86,6 +86,7 @@ class Ledger:
         self._changed: set[Key] = set()
         self._due: set[Key] = set()
         self._now, self._last_ending = 0.0, -inf
+        self.in_use = False  # Until there is a quota, only quotas need noting.
 
     def fork(self, view: Index) -> "Ledger":
         other = copy(self)
@@ -97,6 +98,7 @@ class Ledger:
     def note(self, key: Key, old: Object | None, new: Object | None) -> None:
         """Takes note of a change that the view already shows."""
         if key[0] == "ResourceQuota":
+            self.in_use = True
             self._due.add(key)
             if new is None:
                 self._close(key)

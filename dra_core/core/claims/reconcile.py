@@ -1,7 +1,6 @@
 """The ResourceClaim controller, as one function from an object to its plan."""
 
 from collections.abc import Callable
-from typing import Any
 
 from dra_core.core.claims import reasons
 from dra_core.core.claims.generate import generate
@@ -27,7 +26,7 @@ def reconcile(obj: ObjectLike, view: View, gates: FeatureGates) -> Plan:
     An object of any other kind needs nothing.
     """
     obj = from_manifest(obj)
-    decide = _DECISIONS.get(type(obj))
+    decide = DECISIONS.get(obj.key[0])
     return decide(obj, view, gates) if decide else NOTHING
 
 
@@ -90,4 +89,4 @@ def _claim(claim: ResourceClaim, view: View, gates: FeatureGates) -> Plan:
     return plan
 
 
-_DECISIONS: dict[type, Callable[[Any, View, FeatureGates], Plan]] = {Pod: _pod, PodGroup: _group, ResourceClaim: _claim}
+DECISIONS: dict[str, Callable[..., Plan]] = {"Pod": _pod, "PodGroup": _group, "ResourceClaim": _claim}
