@@ -9,7 +9,6 @@ from dra_core.core.admission.deletion import lingers
 from dra_core.core.plan import Action, Condition, Create, Delete, Gone, Patch, Plan, Request
 from dra_core.deadline import time_for_request
 from dra_core.errors import Conflict, NotFound, NotServed, Unavailable, refusal_in
-from dra_core.model.claim import ResourceClaim
 from dra_core.model.codec import from_manifest
 from dra_core.model.meta import Key, Object
 from dra_core.protocols import Api
@@ -54,7 +53,7 @@ def replies(plan: Plan, api: Api) -> Iterator[Object | None]:
     answer: Any = None
     while step := script.send(answer):
         if isinstance(step, tuple):
-            answer = _send(*step, api, plan)
+            answer = _send(*step, api)
             yield answer
         else:
             answer = _holds(step, api)
@@ -97,26 +96,15 @@ def _holds(condition: Condition, api: Api) -> bool:
         return True
 
 
-def _send(action: Action, version: str | None, api: Api, plan: Plan) -> Object | None:
+def _send(action: Action, version: str | None, api: Api) -> Object | None:
     time_for_request()
     if isinstance(action, Create):
         return api.create(action.object)
     kind, namespace, name = action.object.key
     if isinstance(action, Patch):
-        body = action.request(version).body
-        if getattr(api, "tracks_all_fields", False) and _is_last_before_delete(action, plan):
-            body["metadata"]["managedFields"] = [{}]  # Clears them, which saves the server a quarter of this patch.
-        return api.patch(kind, name, body, namespace, action.subresource)
+        return api.patch(kind, name, action.request(version).body, namespace, action.subresource)
     given = action.preconditions(version)
     return api.delete(kind, name, namespace, uid=given.get("uid"), resource_version=given.get("resourceVersion"))
-
-
-def _is_last_before_delete(patch: Patch, plan: Plan) -> bool:
-    """Whether a claim will be gone right after this patch, so that who set its fields no longer matters."""
-    claim, last = patch.object, plan.actions[-1]
-    if not (isinstance(last, Delete) and isinstance(claim, ResourceClaim) and plan.actions[-2] is patch):
-        return False
-    return last.object.key == claim.key and not (patch.subresource or last.conditions or claim.metadata.finalizers)
 
 
 async def _holds_over_http(condition: Condition, send: Send) -> bool:

@@ -41,9 +41,6 @@ class KubernetesApi:
     `Cluster`. When no answer comes, a verb raises `Unavailable`.
     """
 
-    tracks_all_fields = True
-    """Whether every write pays for updating `managedFields`. `apply` spares a claim that it is about to delete."""
-
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
         self._discovery = Discovery(transport)
@@ -229,7 +226,8 @@ class KubernetesApi:
 
     def _write(self, collection: Collection, request: Request, subresource: str | None, dry_run: bool) -> Object:
         """A 404 for a subresource may only mean that the kind lacks it."""
-        send = collection.send if subresource in (None, "status") else self._transport.send
+        known = not subresource or subresource in BUILT_IN[collection.kind].subresources
+        send = collection.send if known else self._transport.send
         try:
             reply = send(request)
         except Invalid as error:

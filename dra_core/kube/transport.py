@@ -29,6 +29,8 @@ _LONGEST_RETRY_AFTER = 30
 _DROPPED_SECONDS = 0.02
 _DROPPED = (ConnectionResetError, ConnectionAbortedError, BrokenPipeError, SSLEOFError)
 _HEADERS = (("Accept", JSON), ("Accept-Encoding", "identity"), ("User-Agent", "dra-core"))
+# JSON takes these as they are. YAML refuses them, or folds them as a line break.
+_YAML_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0xFEFF, 0xFFFE, 0xFFFF)}
 
 
 class Transport:
@@ -155,6 +157,8 @@ class Transport:
 def _attempt(request: Request, login: Login, send: Send[R], seconds: float) -> R:
     """Under a deadline, the server is told when to give up on a write, so that none lands after it."""
     body, path, allowed = request.encoded() or b"", request.path, time_for_request()
+    if (request.content_type or "").endswith("+yaml"):
+        body = body.decode().translate(_YAML_ESCAPES).encode()
     headers = (*_HEADERS, *login.credential.headers, ("Content-Length", str(len(body))))
     if request.content_type:
         headers += (("Content-Type", request.content_type),)

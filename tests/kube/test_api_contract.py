@@ -1,6 +1,5 @@
 """What `Api` promises, on the embedded cluster and on a real server alike."""
 
-import itertools
 import queue
 import threading
 
@@ -8,28 +7,9 @@ import pytest
 
 import dra_core
 from dra_core import AlreadyExists, Conflict, Invalid, NotFound, ResourceClaim
-from tests.support.running import admin, claim, namespace, pod
+from tests.support.running import claim, namespace, pod
 
 HOLD = ["example.com/hold"]
-_numbers = itertools.count()
-
-
-@pytest.fixture(params=["embedded", pytest.param("real", marks=pytest.mark.live)])
-def api(request):
-    if request.param == "embedded":
-        yield dra_core.Cluster(gates=dra_core.FeatureGates.for_version("1.34.3"))
-    else:
-        with admin(request.getfixturevalue("control_plane")) as real:
-            yield real
-
-
-def new_namespace(api):
-    return api.create(namespace(f"contract-{next(_numbers):03}")).metadata.name
-
-
-@pytest.fixture
-def ns(api):
-    return new_namespace(api)
 
 
 @pytest.fixture
@@ -174,7 +154,7 @@ def test_a_watch_gives_everything_and_then_each_change_of_its_namespace(api, ns,
     following = follow("ResourceClaim", ns)
     first = following()
     assert (first.changes, first.complete) == ({old.key: old}, True)
-    api.create(claim("elsewhere", new_namespace(api)))
+    api.create(claim("elsewhere", api.create(namespace(f"{ns}-b")).metadata.name))
     new = api.create(claim("new", ns))
     patched = api.patch("ResourceClaim", "new", {"metadata": {"labels": {"a": "b"}}}, ns)
     api.delete("ResourceClaim", "old", ns)

@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from dra_core.errors import Expired
 from dra_core.kube import discovery, watch
 from tests.support.fake_server import HANG, HANG_UP, PODS, status
 from tests.support.running import eventually
@@ -75,6 +76,20 @@ def test_after_a_gap_everything_is_listed_again(server, client, stop, body, code
     server.answer(PODS, body, code)
     server.answer(PODS, listed(20, item("b", 19)))
     assert take(client.watch("Pod", stop=stop), 2) == [(5, {"a": True}, True), (20, {"b": True}, True)]
+
+
+@pytest.mark.parametrize(
+    ("body", "code"), [([event("ERROR", status(410, "Expired"))], 200), (status(410, "Gone"), 410)]
+)
+def test_a_watch_since_a_revision_never_lists_and_raises_at_a_gap(server, client, stop, body, code):
+    server.answer(PODS, [event("ADDED", item("b", 6))])
+    server.answer(PODS, [b"not JSON\n"])
+    server.answer(PODS, body, code)
+    updates = client.watch("Pod", stop=stop, since=5)
+    assert take(updates, 1) == [(6, {"b": True}, False)]
+    with pytest.raises(Expired):
+        next(updates)
+    assert [seen.query.get("resourceVersion") for seen in server.requests(PODS)] == ["5", "6", "6"]
 
 
 def test_a_list_without_a_version_is_never_resumed(server, client, stop):
