@@ -96,12 +96,12 @@ def client_certificate(context: Context) -> bytes:
 def _impersonation(user: Section) -> Headers:
     extra = user.part("as-user-extra")
     rows = [(field, name, user.get(field)) for field, name in (("as", "User"), ("as-uid", "Uid")) if user.get(field)]
-    rows += [("as-groups", "Group", group) for group in user.get("as-groups", list)]
+    rows += [("as-groups", "Group", group) for group in user.strings("as-groups")]
     for key in extra.fields:
-        rows += [("as-user-extra", f"Extra-{quote(str(key), safe='')}", value) for value in extra.get(key, list)]
+        rows += [("as-user-extra", f"Extra-{quote(str(key), safe='')}", value) for value in extra.strings(key)]
     if rows and not user.get("as"):
         raise user.error(rows[0][0], "needs a user to act as: set `as`")
-    return tuple(_header(user, field, f"Impersonate-{name}", str(value)) for field, name, value in rows)
+    return tuple(_header(user, field, f"Impersonate-{name}", value) for field, name, value in rows)
 
 
 def _header(user: Section, field: str, name: str, value: str) -> tuple[str, str]:

@@ -7,6 +7,7 @@ import base64
 import os
 import re
 from collections.abc import Mapping
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -44,6 +45,13 @@ class Section(NamedTuple):
         if value is not None and not isinstance(value, form):
             raise self.error(field, f"must be {_FORMS[form]}")
         return value or form()
+
+    def strings(self, field: str) -> list[str]:
+        """The items of a list of strings."""
+        items = self.get(field, list)
+        if any(type(item) not in (str, int) for item in items):
+            raise self.error(field, "must be a list of strings")
+        return list(map(str, items))
 
     def part(self, field: str) -> "Section":
         return self._replace(title=f"{self.title}: {field}", fields=self.get(field, dict))
@@ -110,15 +118,32 @@ def read_file(file: Path) -> Section:
 
     title = f"cannot use the kubeconfig {file}"
     try:
-        data = yaml.safe_load(file.read_bytes())
+        documents = [each for each in yaml.load_all(file.read_bytes(), _loader()) if each is not None]
     except OSError as error:
         raise KubeconfigError(f"{title}: {error.strerror}") from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:  # Its message would quote the text at fault.
         line = f" at line {mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
         raise KubeconfigError(f"{title}: it is not valid YAML{line}") from None
-    if not isinstance(data, dict | None):
+    if len(documents) > 1:
+        raise KubeconfigError(f"{title}: it has several YAML documents: give each a file, and list those in KUBECONFIG")
+    if documents and not isinstance(documents[0], dict):
         raise KubeconfigError(f"{title}: it is not a mapping")
-    return Section(title, file, data or {})
+    return Section(title, file, documents[0] if documents else {})
+
+
+@cache
+def _loader() -> Any:
+    """Keeps a name or a token as it is written, where PyYAML would make 8 of `010`, or a date of `2026-01-31`."""
+    import yaml
+
+    class Loader(yaml.SafeLoader):
+        def as_written(self, node: Any) -> str | int:
+            text = self.construct_scalar(node)
+            return int(text) if re.fullmatch("0|-?[1-9][0-9]*", text) else text
+
+    for tag in ("int", "timestamp", "value"):
+        Loader.add_constructor(f"tag:yaml.org,2002:{tag}", Loader.as_written)
+    return Loader
 
 
 def named(configs: list[Section], kind: str, name: str) -> Section | None:

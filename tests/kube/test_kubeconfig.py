@@ -57,6 +57,24 @@ def test_the_first_user_of_a_name_wins_whole_and_its_paths_are_relative_to_its_f
     assert (seen.token, seen.headers["Impersonate-User"]) == ("Bearer first", None)
 
 
+@pytest.mark.parametrize("text", ["7", "010", "0x1F", "1_000", "12:30", "2026-01-31", "="])
+def test_a_name_or_token_without_quotes_stays_as_it_is_written(server, text):
+    config = json.loads(server.kubeconfig.read_text().replace('"fake"', '"TEXT"').replace("first-secret", "TEXT"))
+    config["contexts"][0]["context"]["namespace"] = "TEXT"
+    server.kubeconfig.write_text(json.dumps(config).replace('"TEXT"', text))
+    with KubernetesApi.from_kubeconfig(server.kubeconfig, text) as api:
+        assert (api.namespace, request(server, api).token) == (text, f"Bearer {text}")
+
+
+def test_an_empty_document_is_passed_over_and_a_second_one_is_refused(server):
+    text = server.kubeconfig.read_text()
+    server.kubeconfig.write_text(f"---\n{text}\n---\n")
+    assert request(server).token == "Bearer first-secret"
+    server.kubeconfig.write_text(f"{text}\n---\n{text}")
+    with pytest.raises(KubeconfigError, match="several YAML documents"):
+        request(server)
+
+
 def test_after_a_401_the_same_context_is_read_again_and_not_the_current_one(server, client, monkeypatch):
     monkeypatch.setattr("dra_core.kube.session._RELOAD_SECONDS", 0)
     config = json.loads(server.kubeconfig.read_text()) | {"current-context": "admin"}
@@ -134,6 +152,8 @@ def test_every_part_of_an_impersonation_is_sent(server):
     [
         ({"as-groups": ["a"]}, {}, "user 'me': as-groups needs a user"),
         ({"as": "a", "as-groups": "b"}, {}, "as-groups must be a list"),
+        ({"as": "a", "as-groups": [True]}, {}, "as-groups must be a list of strings"),
+        ({"as": "a", "as-user-extra": {"b": [None]}}, {}, "as-user-extra: b must be a list of strings"),
         ({"as": "a\r\nb"}, {}, "as has characters"),
         ({"auth-provider": {"name": "azure"}}, {}, "auth-provider 'azure' is not supported"),
         ({"tokenFile": "absent"}, {}, "tokenFile '.*absent' cannot be read"),
