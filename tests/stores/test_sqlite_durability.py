@@ -140,11 +140,12 @@ def test_a_timeout_without_end_waits(path, timeout):
         assert writer.append(store) == 1
 
 
-def test_commits_are_flushed_through_the_drives_cache(path):
-    with SqliteStore(path) as store:
-        assert [
-            store._link.connection().execute(f"PRAGMA {name}").fetchone()[0] for name in ("fullfsync", "synchronous")
-        ] == [1, 2]
+@pytest.mark.parametrize(("setting", "value"), [("fullfsync", 1), ("synchronous", 2), ("wal_autocheckpoint", 0)])
+def test_commits_are_flushed_through_the_drives_cache_and_start_no_checkpoint(path, monkeypatch, setting, value):
+    connect, opened = sqlite3.connect, []
+    monkeypatch.setattr(sqlite3, "connect", lambda *args, **named: opened.append(connect(*args, **named)) or opened[-1])
+    with SqliteStore(path):
+        assert opened[-1].execute(f"PRAGMA {setting}").fetchall() == [(value,)]
 
 
 def test_no_other_connection_can_write_during_a_checkpoint_and_the_log_stays_short(path, monkeypatch):
@@ -167,7 +168,6 @@ def test_no_other_connection_can_write_during_a_checkpoint_and_the_log_stays_sho
 
     monkeypatch.setattr(sqlite3, "connect", traced)
     with SqliteStore(path) as store:
-        assert store._link.connection().execute("PRAGMA wal_autocheckpoint").fetchall() == [(0,)]
         for _ in range(20):
             writer.append(store, padding=400_000)
             assert Path(f"{path}-wal").stat().st_size < 6 * 2**20
