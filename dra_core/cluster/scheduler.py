@@ -82,8 +82,8 @@ def place(server: Server, settler: Settler, key: Key, preferred: Iterable[str] |
     node, result = choose(pod, server.index, inventory, preferred)
     for message in inventory.malformed.values():
         _warn(message)
-    if ignored := list(unmodelled(pod, gates, fits=bool(result))):
-        _warn(f"{describe(pod)} is placed without regard to what is not modelled: {', '.join(ignored)}")
+    if ignored := list(unmodelled(pod, server.index, gates, fits=bool(result))):
+        _warn(f"{describe(pod)} may fare otherwise on a real cluster, since this is not modelled: {', '.join(ignored)}")
     if not result:
         return _refused(server, settler, pod, result.blocked)
     allocations = result.allocations

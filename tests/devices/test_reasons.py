@@ -51,7 +51,7 @@ def test_nodes_that_fail_alike_share_a_reason_that_counts_the_candidates():
         (request("gpu", "has(@modle) && @modle == 'a100'"), "(did you mean gpu.example.com/model?)"),
         (request("gpu", "device.attributes['example.com'].model == 'x'"), "(did you mean gpu.example.com/model?)"),
         (request(deviceClassName="gpus"), "DeviceClass gpus does not exist (did you mean gpu?)"),
-        (request(capacity={"requests": {"memory": "1Gi"}}), "8 cannot give memory=1Gi, none is free"),
+        (request(capacity={"requests": {"memory": "1Gi"}}), "8 cannot give memory=1Gi, none is left"),
         (request(count=33), "the claim needs 33 devices, and can hold 32"),
         (d.alternatives(x=d.ask(count=9), y=d.ask(count=10)), "9 are wanted; for gpu/y, 8 devices"),
     ],
@@ -73,6 +73,24 @@ def test_the_reason_names_taints_constraints_counters_and_rivals():
     assert "the shared counters do not suffice" in said(halves, request(count=3))
     rivals = said([published(MIXED)], request("x", count=5), request("y", count=4), request("z"))
     assert rivals.startswith("request y ") and "earlier requests" in rivals
+
+
+def test_the_reason_suggests_the_attribute_of_a_constraint_and_the_capacity_of_a_request():
+    hardware = [published([device("x", {"numa": 0}, capacity=d.amounts(memory="8Gi"))])]
+    [reason] = attempt(hardware, constraints=[{"matchAttribute": f"{d.DRIVER}/numma"}]).blocked
+    assert f"(did you mean {d.DRIVER}/numa?), none is left" in reason.message
+    [reason] = attempt(hardware, constraints=[{"matchAttribute": f"{d.DRIVER}/rack"}]).blocked
+    assert "did you mean" not in reason.message
+    [reason] = attempt(hardware, request(capacity={"requests": {"memroy": "1Gi"}})).blocked
+    assert "cannot give memroy=1Gi (did you mean memory?)" in reason.message
+
+
+def test_the_reason_says_why_no_device_is_in_the_class():
+    [reason] = attempt([published(gpus(2), driver="nic.example.com")]).blocked
+    assert reason.message.endswith(f"is in class gpu: no device meets `device.driver == '{d.DRIVER}'`")
+    gates = dra_core.FeatureGates.for_version("1.34")
+    [reason] = attempt([published([device("x", bindingConditions=["Attached"])])], gates=gates).blocked
+    assert reason.message.endswith("1 device needs the feature gate DRADeviceBindingConditions, there is no other")
 
 
 def test_explain_gives_quota_and_devices_at_once_and_writes_nothing():

@@ -22,7 +22,7 @@ class Match(NamedTuple):
         usable: Those that need no feature which is off.
         eligible: The tolerated devices that have the attributes of its constraints.
         failing: The devices on which a selector fails.
-        hint: Why none of the class is selected, if so.
+        hint: Why no device is in the class, or none of the class is selected, if so.
         amounts: What it would use of each shareable device.
         values: For each of its constraints, the values of each device.
         having: For each of its constraints, the devices that have each value.
@@ -100,8 +100,9 @@ def _match(shape: Shape, option: Option, release: Release) -> Match:
         usable |= bit if slot.usable else 0
         tolerated |= bit & usable if not untolerated(slot.taints, option.tolerations) else 0
         eligible |= bit & tolerated if all(each[at] for each in values.values()) else 0
-    unselected = set() if selected else {shape.slots[at].traits for at in members(in_class)}
-    hint = why_unselected(option.selectors, unselected, release) if unselected else ""
+    asked = members(in_class) if in_class else (at for at, slot in enumerate(shape.slots) if slot.visible)
+    unselected = set() if selected else {shape.slots[at].traits for at in asked}
+    hint = why_unselected(option.selectors if in_class else option.class_selectors, unselected, release)
     return Match(in_class, selected, sized, usable, tolerated, eligible, failing, hint, amounts, values, having)
 
 

@@ -9,7 +9,9 @@ from dra_core.core.allocation.matching import NodeSelector, Taint, Toleration, u
 from dra_core.core.allocation.published import read
 from dra_core.core.allocation.sites import Site
 from dra_core.core.gates.features import FeatureGates
+from dra_core.core.view import View, find
 from dra_core.model.frozen import JsonMap, dig
+from dra_core.model.group import PodGroup
 from dra_core.model.pod import Pod
 from dra_core.model.quantity import from_nanos
 
@@ -92,9 +94,16 @@ class NodeFilter:
 _shared_filter = lru_cache(maxsize=1024)(NodeFilter)
 
 
-def unmodelled(pod: Pod, gates: FeatureGates, *, fits: bool) -> Iterator[str]:
+def unmodelled(pod: Pod, view: View, gates: FeatureGates, *, fits: bool) -> Iterator[str]:
     """What the pod uses that the real scheduler weighs and this one does not."""
     spec = pod.spec
+    if spec.extra.get("schedulerName") not in (None, "", "default-scheduler"):
+        yield "a scheduler other than the default"
+    group = find(view, PodGroup, pod.active_group, pod.key[1]) if pod.active_group else None
+    if spec.extra.get("workloadRef") or (group and dig(group.spec.extra, "schedulingPolicy", "gang")):
+        yield "gang scheduling"
+    if group and group.spec.extra.get("schedulingConstraints"):
+        yield "the scheduling constraints of its PodGroup"
     if spec.affinity.get("podAffinity") or spec.affinity.get("podAntiAffinity"):
         yield "inter-pod affinity"
     if spec.extra.get("topologySpreadConstraints"):

@@ -26,8 +26,9 @@ class Fit:
 
 
 class Funnel(NamedTuple):
-    """How many devices there are, and how many drop out at each stage."""
+    """How many devices there are, and how many drop out at each stage. `total` leaves out the `hidden` ones."""
 
+    hidden: int
     total: int
     in_class: int
     selected: int
@@ -189,8 +190,10 @@ def _shortfall(stock: Stock, table: Table, request: int, cause: str = "", constr
 def _funnel(stock: Stock, candidates: Candidates) -> Funnel:
     match = candidates.match
     unheld = match.eligible & (-1 if candidates.option.admin else ~stock.held)
+    hidden = sum(not slot.visible for slot in stock.shape.slots)
     return Funnel(
-        total=len(stock.shape.slots),
+        hidden=hidden,
+        total=len(stock.shape.slots) - hidden,
         in_class=match.in_class.bit_count(),
         selected=match.selected.bit_count(),
         too_small=(match.selected ^ match.sized).bit_count(),

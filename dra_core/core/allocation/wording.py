@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dra_core.core.allocation.candidates import candidates_in, match_on
 from dra_core.core.allocation.demand import Demand, Option
-from dra_core.core.allocation.hints import why_failing
+from dra_core.core.allocation.hints import near_name, why_failing
 from dra_core.core.allocation.inventory import Inventory
 from dra_core.core.allocation.matching import untolerated
 from dra_core.core.allocation.reasons import listing
@@ -50,10 +50,16 @@ def describe_shortfall(
 
 
 def _stages(funnel: Funnel, option: Option, site: Site, where: str, inventory: Inventory) -> Iterator[str]:
+    if funnel.hidden:
+        yield f"{_so_many(funnel.hidden, 'device needs', 'devices need')} the feature gate DRADeviceBindingConditions"
+    if not funnel.total:
+        yield "there is no other" if funnel.hidden else "no ResourceSlice offers a device"
+        return
     if not funnel.in_class:
         others = f"none of the {funnel.total} devices is" if funnel.total > 1 else "the only device is not"
-        yield f"{others} in class {option.class_name}" if funnel.total else "no ResourceSlice offers a device"
+        yield f"{others} in class {option.class_name}{funnel.hint}"
         return
+    slots = site.stock.shape.slots
     yield f"{_so_many(funnel.in_class, 'device', 'devices')} in class {option.class_name}"
     if option.selectors:
         yield f"{_so_many(funnel.selected, 'matches', 'match')} the selector{funnel.hint}"
@@ -61,25 +67,28 @@ def _stages(funnel: Funnel, option: Option, site: Site, where: str, inventory: I
         return
     if funnel.too_small:
         asked = ", ".join(f"{name}={amount}" for name, amount in option.capacity.items())
-        yield f"{funnel.too_small} cannot give {asked or 'their default capacity'}"
+        hint = near_name(option.capacity, {name for slot in slots for name in slot.traits.capacity})
+        yield f"{funnel.too_small} cannot give {asked or 'their default capacity'}{hint}"
     if funnel.disabled:
         yield f"{_so_many(funnel.disabled, 'needs', 'need')} the feature gate DRAPartitionableDevices"
     if funnel.tainted:
-        match, slots = match_on(site.stock.shape, option, inventory.release), site.stock.shape.slots
+        match = match_on(site.stock.shape, option, inventory.release)
         taints = {
             str(untolerated(slots[at].taints, option.tolerations)) for at in members(match.usable ^ match.tolerated)
         }
         yield f"{_so_many(funnel.tainted, 'is', 'are')} tainted ({where}{listing(sorted(taints))})"
     if funnel.unmarked:
-        attributes = " or ".join(dict.fromkeys(each.attribute for each in option.constraints.values()))
-        yield f"{_so_many(funnel.unmarked, 'lacks', 'lack')} the attribute {attributes}"
+        attributes = dict.fromkeys(each.attribute for each in option.constraints.values())
+        hint = near_name(attributes, {name for slot in slots for name in slot.traits.names("attributes")})
+        yield f"{_so_many(funnel.unmarked, 'lacks', 'lack')} the attribute {' or '.join(attributes)}{hint}"
     if funnel.held or funnel.full:
         held = f"{funnel.held} of those {'is' if funnel.held == 1 else 'are'} held" if funnel.held else ""
         full = f"{_so_many(funnel.full, 'has', 'have')} too little capacity left" if funnel.full else ""
         yield f"{' and '.join(filter(None, (held, full)))} ({where}by {_holders(option, site, inventory)})"
     if funnel.starved:
         yield f"{_so_many(funnel.starved, 'needs', 'need')} shared counters that are in use"
-    yield f"{_so_many(funnel.free, 'is', 'are')} free"
+    in_use = funnel.held or funnel.full or funnel.starved
+    yield f"{_so_many(funnel.free, 'is', 'are')} {'free' if funnel.free or in_use else 'left'}"
     yield "all are wanted" if option.count is None else f"{_so_many(funnel.wanted, 'is', 'are')} wanted"
 
 
