@@ -35,13 +35,13 @@ def execute(args: argparse.Namespace) -> int:
         except SelectorError as error:
             raise options.UsageError(f"--selector: {error}") from None
         survey, view = Survey(result.cluster, selector), result.cluster.view
-    notes = [
-        f"The selector fails on {counted(len(x), 'device')}, such as {x[0]}: {why}" for why, x in survey.errors.items()
-    ]
+    notes = survey.notes
     if not result.has_slices:
         notes.append("The input has no ResourceSlice")
     elif not result.live and not result.cluster.list(ResourceClaim):
         notes.append("The input has no ResourceClaim, so no device is held")
+    elif result.unseen_holders:
+        notes.append(result.unseen_holders)
     if troubled := len({obj.key for obj, _ in (*result.refused, *result.blocked)}):
         notes.append(f"Refused or waiting: {counted(troubled, 'object')}; `dra-core plan` says why")
     if args.output == "text":
@@ -130,6 +130,6 @@ def _record(shelf: Shelf, device: ListedDevice, view: View) -> dict[str, Any]:
         "holders": holders,
         "left": {name: str(amount) for name, amount in device.left.items()},
         "taints": list(device.taints),
-        "attributes": thaw(device.device["attributes"]),
-        "capacity": thaw(device.device["capacity"]),
+        "attributes": thaw(device.traits.device["attributes"]),
+        "capacity": thaw(device.traits.device["capacity"]),
     }

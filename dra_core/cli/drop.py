@@ -13,6 +13,7 @@ from dra_core.simulation.advice import DRA, counted, gate_notes, unserved, warn,
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_input_options(parser)
+    parser.add_argument("--strict", action="store_true", help="also fail on a misspelt field")
     parser.add_argument(
         "--old", metavar="PATH", action="append", default=[], help="the stored objects, whose fields an update keeps"
     )
@@ -27,7 +28,7 @@ def execute(args: argparse.Namespace) -> int:
     if "-" in paths and "-" in args.old:
         raise options.UsageError("standard input can be read only once")
     with working() as progress:
-        objects = read_paths(paths, args.namespace, progress)
+        objects = read_paths(paths, args.namespace, progress, strict=args.strict)
         stored = {obj.key: obj for obj in read_paths(args.old, args.namespace, progress) if obj.metadata.name}
         results = [drop_disabled_fields(obj, gates, stored.get(obj.key)) for obj in progress("Checking", objects)]
     warn_of_versions(objects, gates)

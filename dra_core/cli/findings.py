@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from dra_core.cli.terminal import Page, Styled
+from dra_core.cli.terminal import Page, Styled, lines_of
 from dra_core.core.gates.drop import Dropped
 from dra_core.core.gates.features import FeatureGates
 from dra_core.errors import ApiError
@@ -93,4 +93,5 @@ def _add_reasons(page: Page, title: str, style: str, reasons: list[tuple[Object,
         if (subject, code) != previous:
             page.line(f"  {subject}{f' of {workload}' if workload else ''}  ", Styled(f"[{code}]", "dim"))
         previous = subject, code
-        page.line(f"    {message}")
+        for line in lines_of(message):
+            page.line(f"    {line}")

@@ -3,16 +3,17 @@
 import argparse
 import gc
 import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from dra_core.cli.options import UsageError, gates_from
 from dra_core.cli.terminal import Progress
-from dra_core.errors import ManifestError
+from dra_core.errors import DraWarning, ManifestError
 from dra_core.manifests.load import read_objects
 from dra_core.model.meta import Object, with_metadata
-from dra_core.simulation.advice import warn
+from dra_core.simulation.advice import warn, warn_of_namespace
 from dra_core.simulation.inputs import Inputs, is_existing
 from dra_core.simulation.live import list_cluster
 from dra_core.simulation.run import Simulation
@@ -39,7 +40,7 @@ def simulate(args: argparse.Namespace, progress: Progress, *, devices: bool = Tr
     if not args.cluster and not paths:
         raise UsageError("nothing to read: give a file, a directory, - for standard input, or --cluster")
     gates = None if args.cluster else gates_from(args)
-    objects = read_paths(paths, args.namespace, progress)
+    objects = read_paths(paths, args.namespace, progress, strict=args.strict)
     shown = args.namespace and frozenset({args.namespace, *(x.key[1] for x in objects if not is_existing(x))} - {""})
     found = None
     if gates is None:
@@ -49,11 +50,18 @@ def simulate(args: argparse.Namespace, progress: Progress, *, devices: bool = Tr
             gates = gates_from(args, api.release, api.feature_gates())
             found = list_cluster(api, shown, progress, devices=devices or args.schedule)
     inputs = Inputs.of(objects, gates, found)._replace(namespaces=shown)
+    if args.namespace and inputs.existing:
+        warn_of_namespace(args.namespace, [*inputs.existing, *inputs.new])
     return Simulation(inputs, progress, schedule=args.schedule, strict=args.strict)
 
 
-def read_paths(paths: Sequence[str], namespace: str | None, progress: Progress) -> list[Object]:
-    """The objects of files, directories and standard input. Those that name no namespace get `namespace`, if any."""
+def read_paths(
+    paths: Sequence[str], namespace: str | None, progress: Progress, *, strict: bool = False
+) -> list[Object]:
+    """The objects of files, directories and standard input. Those that name no namespace get `namespace`, if any.
+
+    With `strict`, what a reader would warn of is an error, as it is for kubectl.
+    """
 
     def on_object(obj: Object) -> None:
         if not obj.metadata.name and is_existing(obj):
@@ -67,7 +75,9 @@ def read_paths(paths: Sequence[str], namespace: str | None, progress: Progress) 
         if path == "-" and sys.stdin is None:
             raise UsageError("standard input is closed")
         progress.begin(f"Reading {path}")
-        objects += read_objects(getattr(sys.stdin, "buffer", sys.stdin) if path == "-" else Path(path), on_object)
+        source = getattr(sys.stdin, "buffer", sys.stdin) if path == "-" else Path(path)
+        with warnings.catch_warnings(action="error" if strict else None, category=DraWarning):
+            objects += read_objects(source, on_object)
     if paths and not objects:
         warn("the input has no objects")
     return [_in_namespace(obj, namespace) for obj in objects] if namespace else objects

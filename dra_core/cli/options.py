@@ -42,14 +42,14 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-n", "--namespace", type=namespace_name, help="for objects that name none; it also filters a dump"
     )
-    parser.add_argument(
-        "--strict", action="store_true", help="also fail on a dropped field, and check workloads in full"
-    )
 
 
 def add_simulation_options(parser: argparse.ArgumentParser, schedule: str) -> None:
     """Adds all the options of `plan` and `quota`. `schedule` says what `--schedule` does."""
     add_input_options(parser)
+    parser.add_argument(
+        "--strict", action="store_true", help="also fail on a dropped or misspelt field, and check workloads in full"
+    )
     add_release_options(parser)
     parser.add_argument("--schedule", action="store_true", help=schedule)
     add_output_options(parser)

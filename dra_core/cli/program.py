@@ -46,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         _discard_output()
         return _BROKEN_PIPE
-    except (DraError, OSError) as error:
+    except (DraError, DraWarning, OSError) as error:
         tell("error", str(error))
         return _UNUSABLE
     except MemoryError:

@@ -1,6 +1,7 @@
 """Text for people: aligned columns, and on a terminal colour and progress. Nothing in the input can act on either."""
 
 import os
+import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,9 +32,14 @@ def inert(text: str) -> str:
     return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
 
 
+def lines_of(message: str) -> list[str]:
+    """One line, but for those that quote a selector and point at its fault."""
+    return re.split(r"\n(?= \| )", message)
+
+
 def tell(level: str, message: str) -> None:
     """Writes an error, a warning or a note to standard error."""
-    print(f"{level}: {inert(message)}", file=sys.stderr)
+    print(*map(inert, lines_of(f"{level}: {message}")), sep="\n", file=sys.stderr)
 
 
 class Page:

@@ -10,9 +10,10 @@ from dra_core.core.claims.reserve import consumer_limit
 from dra_core.core.gates.features import FeatureGates, gates_of
 from dra_core.core.gates.history import NEWEST
 from dra_core.core.view import View, find
-from dra_core.core.workloads.spec import pod_maker
-from dra_core.errors import ApiError, BadRequest, DraWarning, NotFound
+from dra_core.core.workloads.spec import SPEC_PATHS, pod_maker
+from dra_core.errors import ApiError, BadRequest, DraWarning, NotFound, near_miss
 from dra_core.model.claim import ResourceClaim
+from dra_core.model.frozen import dig
 from dra_core.model.kinds import RESOURCE_GROUP, group_of
 from dra_core.model.meta import Key, Object, describe, describe_key
 from dra_core.model.pod import Pod, PodSpec
@@ -45,6 +46,14 @@ def warn_of_versions(objects: Iterable[Object], gates: FeatureGates) -> None:
         warn(other_form)
 
 
+def warn_of_namespace(name: str, objects: Iterable[Object]) -> None:
+    """A mistyped `-n` hides everything, which would read as all being well."""
+    known = {obj.key[2] if obj.kind == "Namespace" else obj.key[1] for obj in objects}
+    if name not in known:
+        meant = near_miss(name, sorted(known))
+        warn(f"found nothing in the namespace {name}" + (f"; did you mean {meant}?" if meant else ""))
+
+
 def unserved(objects: Iterable[Object], gates: FeatureGates) -> Iterator[tuple[Object, ApiError]]:
     """The manifests that a real server would turn away unread, though an embedded cluster takes them."""
     for obj in objects:
@@ -59,6 +68,8 @@ def unserved(objects: Iterable[Object], gates: FeatureGates) -> Iterator[tuple[O
 
 @lru_cache(maxsize=256)
 def _remedy(kind: str, api_version: str, minor: int) -> str | None:
+    if api_version == "extensions/v1beta1":
+        return "use apps/v1" if kind.partition(".")[0] in SPEC_PATHS else "that group was removed in 1.22"
     info = BUILT_IN[kind]
     if not (info.bare or info.group == RESOURCE_GROUP) or kind not in BUILT_IN:
         return None  # The registry lacks the older versions of the other kinds.
@@ -109,6 +120,15 @@ def crowded_claims(pods: Iterable[Pod], view: View, gates: FeatureGates) -> Iter
         claim, limit = find(view, ResourceClaim, key[2], key[1]), consumer_limit(gates)
         if claim and 0 < (room := limit - len(claim.status.reserved_for)) < count:
             yield f"{count:,} pods want {describe_key(key)}, which has room for {room}: see --schedule"
+
+
+def unchecked(new: Iterable[Object]) -> Iterator[str]:
+    """Notes on manifests that do more to a real cluster than they do here."""
+    for obj in new:
+        if (spec := pod_spec_of(obj)) and spec.node_name:
+            yield f"{describe(obj)} sets nodeName, and is not checked against that node"
+        if obj.kind == "DeviceTaintRule" and dig(obj.extra, "spec", "taint", "effect") == "NoExecute":
+            yield f"{describe(obj)} also evicts the pods that use its devices, which is not modelled"
 
 
 def gate_notes(names: Iterable[str], gates: FeatureGates) -> Iterator[str]:

@@ -11,10 +11,12 @@ from dra_core.core.workloads.parts import mapping
 from dra_core.core.workloads.spec import SPEC_PATHS, pod_maker
 from dra_core.core.workloads.validation import check_counts, check_workload
 from dra_core.errors import ApiError, Invalid
-from dra_core.model.frozen import FrozenDict
-from dra_core.model.meta import Key, Object, describe_key, with_metadata
+from dra_core.model.frozen import FrozenDict, freeze, thaw
+from dra_core.model.meta import Key, Object, Unstructured, describe_key, with_metadata
+from dra_core.model.patch import merge
 from dra_core.model.pod import Pod
 from dra_core.model.quota import ResourceQuota
+from dra_core.model.struct import evolve
 from dra_core.simulation.expansion import Expansion, pods_by_workload
 from dra_core.simulation.inputs import Progress
 from dra_core.simulation.partial import LeftOut
@@ -56,7 +58,7 @@ class Applier:
         ranks = dict.fromkeys(filter(None, counted), len(_FIRST)) | _RANKS
         ranked = sorted((obj for obj in new if obj.key[0] in ranks), key=lambda obj: ranks[obj.key[0]])
         self.passed_over = [obj for obj in new if obj.key[0] not in ranks]
-        self._cluster.load(self._over(obj) for obj in self.passed_over if obj.key[2])
+        self._cluster.load(self._over(self._merged(obj)) for obj in self.passed_over if obj.key[2])
         for obj in ranked:
             if obj.kind in _FIRST:
                 self._write(obj)
@@ -103,6 +105,13 @@ class Applier:
                 causes = list(check_workload(whole, None, self._cluster.gates))
             if causes:
                 raise Invalid.of(obj.kind, obj.metadata.name, causes)
+
+    def _merged(self, obj: Object) -> Object:
+        """For a kind without rules. The status, and what the manifest does not mention, stay as they are."""
+        stored = self._before.get(obj.key)
+        if stored is None or not isinstance(obj, Unstructured):
+            return obj
+        return evolve(obj, extra=freeze(merge(thaw(stored.extra), thaw(obj.extra))))
 
     def _over(self, obj: Object) -> Object:
         """The manifest, with the metadata that others have put on the stored object."""

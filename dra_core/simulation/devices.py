@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dra_core.cluster.cluster import Cluster
+from dra_core.core.allocation.hints import why_failing, why_unselected
 from dra_core.core.allocation.inventory import inventory_of
 from dra_core.core.allocation.listing import ListedDevice, ListedPool, list_pools
 from dra_core.core.allocation.selector import Selector
-from dra_core.errors import SelectorError
-from dra_core.model.frozen import FrozenDict
-from dra_core.simulation.advice import warn
+from dra_core.core.allocation.traits import Traits
+from dra_core.simulation.advice import counted, warn
 
 
 class Shelf(NamedTuple):
@@ -28,6 +28,7 @@ class Survey:
         shelves: With only the devices that the selector matches, in order of node, driver and pool.
         total: How many devices there are, matching or not.
         errors: For each error of the selector, the devices on which it occurs. It would stop a pod's scheduling.
+        notes: Where the selector fails, or why it matches nothing.
     """
 
     def __init__(self, cluster: Cluster, selector: Selector | None) -> None:
@@ -35,11 +36,20 @@ class Survey:
         assert inventory is not None
         for message in inventory.malformed.values():
             warn(message)
-        self._selector, self._answers = selector, dict[object, bool | str]()
+        self._expressions = [selector.expression] if selector else []
+        self._unmatched: dict[Traits, None] = {}
         self.errors: dict[str, list[str]] = defaultdict(list)
         self.total = 0
         shelves = (shelf for pool in list_pools(inventory) for shelf in self._shelves(pool))
         self.shelves = sorted(shelves, key=lambda shelf: (not shelf.node, shelf.node))
+        self.notes = []
+        for message, names in self.errors.items():
+            example = next(each for each in self._unmatched if each.answer(self._expressions) == message)
+            where = f"{counted(len(names), 'device')}, such as {names[0]}"
+            self.notes.append(f"The selector fails on {where}: {message}{why_failing(self._expressions[0], example)}")
+        if self._unmatched and not (self.shelves or self.errors):
+            hint = why_unselected(self._expressions, set(self._unmatched), inventory.release)
+            self.notes.append(f"The selector matches nothing{hint}")
 
     def _shelves(self, pool: ListedPool) -> Iterator[Shelf]:
         by_node: dict[str, list[ListedDevice]] = defaultdict(list)
@@ -47,19 +57,10 @@ class Survey:
         if pool.fault:
             warn(f"the pool {pool.driver}/{pool.name} is {pool.fault}")
         for device in pool.devices:
-            if (answer := self._answer(pool.driver, device)) is True:
+            if (answer := device.traits.answer(self._expressions)) is True:
                 by_node[device.node].append(device)
-            elif answer:
+                continue
+            self._unmatched[device.traits] = None
+            if answer:
                 self.errors[answer].append(f"{pool.driver}/{pool.name}/{device.name}")
         return (Shelf(node, pool, devices) for node, devices in by_node.items())
-
-    def _answer(self, driver: str, device: ListedDevice) -> bool | str:
-        """Devices that look alike are asked about once."""
-        if self._selector is None:
-            return True
-        if (looks := (driver, FrozenDict(device.device, name=""))) not in self._answers:
-            try:
-                self._answers[looks] = self._selector.matches(driver, device.device)
-            except SelectorError as error:
-                self._answers[looks] = str(error)
-        return self._answers[looks]

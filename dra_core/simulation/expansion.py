@@ -16,7 +16,7 @@ from dra_core.core.workloads.spec import PodMaker, pod_maker
 from dra_core.core.workloads.stateful_set import stateful_pod
 from dra_core.errors import DraError
 from dra_core.model.meta import Key, Object, describe, describe_key
-from dra_core.model.pod import Pod
+from dra_core.model.pod import Pod, PodSpec
 
 MAX_PODS = 500_000
 """How many pods all the workloads of one run may stand for."""
@@ -79,6 +79,8 @@ class Expansion:
         self.remark = None
         if self._unseen:
             self.remark = f"{name} is taken to keep the {self._unseen:,} pods of its status, which the dump lacks"
+        elif not same and workload.kind == "Job":
+            self.remark = f"{name} has a new template, which an update cannot set: delete the Job first"
         elif pods and not same:
             self.remark = f"{name} has a new template, so all its pods are replaced; a rollout's surge is not counted"
         elif pods:
@@ -113,11 +115,13 @@ def _count(workload: Object, spec: PodMaker, succeeded: int = 0) -> int:
 def _same_template(new: Object, old: Object) -> bool:
     """A stored template has the server's defaults too, so it may have more, though not where placement looks."""
     first, second = (maker.template.spec for each in (new, old) if (maker := pod_maker(each)))
-    needs = (
-        (x.resource_claims, x.node_selector, x.affinity, x.tolerations, [c.resources for c in x.containers])
-        for x in (first, second)
-    )
-    return next(needs) == next(needs) and _within(*(mapping(each, "spec", "template") for each in (new, old)))
+    return _needs(first) == _needs(second) and _within(*(mapping(each, "spec", "template") for each in (new, old)))
+
+
+def _needs(spec: PodSpec) -> tuple[object, ...]:
+    amounts = [[each.resources for each in group] for group in (spec.containers, spec.init_containers)]
+    where = spec.node_name, spec.node_selector, spec.affinity, spec.tolerations
+    return spec.resource_claims, spec.scheduling_group, spec.priority_class_name, spec.resources, amounts, where
 
 
 def _within(given: Any, stored: Any) -> bool:

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple, Self
 
 from dra_core.core.gates.features import FeatureGates
 from dra_core.model.clock import to_seconds
-from dra_core.model.codec import to_manifest
+from dra_core.model.codec import from_manifest, to_manifest
 from dra_core.model.converter import unstructure
-from dra_core.model.meta import Key, Object, describe_key
+from dra_core.model.meta import Key, Object, describe_key, with_metadata
+from dra_core.model.pod import Pod
 from dra_core.simulation.advice import warn
 
 _FIXED_TIME = datetime(2026, 1, 1, tzinfo=UTC).timestamp()
@@ -20,7 +21,7 @@ Progress = Callable[[str, Sequence[Any]], Iterable[Any]]
 
 
 class Inputs(NamedTuple):
-    """Both lists are sorted, so that the order of files and documents cannot matter.
+    """Both lists are sorted, so the order of the input matters only for an edited copy of a dumped object.
 
     Attributes:
         existing: Objects of a dump or of a cluster, to be taken as they are.
@@ -43,7 +44,11 @@ class Inputs(NamedTuple):
         existing, new = {obj.key: obj for obj in live or ()}, []
         groups: dict[tuple[Key, bool], list[Object]] = defaultdict(list)
         for obj in objects:
-            groups[obj.key, is_existing(obj)].append(obj)
+            exists = is_existing(obj)
+            if exists and _is_edit(obj, existing.get(obj.key) or next(iter(groups.get((obj.key, True), ())), None)):
+                groups[obj.key, False].append(_as_manifest(obj))
+            else:
+                groups[obj.key, exists].append(obj)
         for (key, exists), same in sorted(groups.items()):
             if len(same) > 1:  # A named object that several files repeat, as they do a Namespace, counts once.
                 same[:] = sorted(set(same) if key[2] else same, key=_version_then_content)
@@ -63,6 +68,21 @@ def is_existing(obj: Object) -> bool:
         return True
     status = getattr(obj, "status", None)
     return _says_something(obj.extra.get("status") if status is None else unstructure(status))
+
+
+def _is_edit(obj: Object, earlier: Object | None) -> bool:
+    """Whether it is a copy whose spec was changed by hand. A server would have given it a new version."""
+    if earlier is None or not obj.metadata.uid or isinstance(obj, Pod):  # Binding raises no generation.
+        return False
+    first, second = (
+        (x.api_version, x.metadata.uid, x.metadata.generation or x.metadata.resource_version) for x in (earlier, obj)
+    )
+    return first == second and to_manifest(earlier).get("spec") != to_manifest(obj).get("spec")
+
+
+def _as_manifest(obj: Object) -> Object:
+    fields = to_manifest(with_metadata(obj, uid="", resource_version=""))
+    return from_manifest({name: value for name, value in fields.items() if name != "status"})
 
 
 def _says_something(value: Any) -> bool:

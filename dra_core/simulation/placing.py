@@ -1,12 +1,16 @@
-"""Playing the scheduler: on the input's ResourceSlices if it has any, else on invented devices."""
+"""Playing the scheduler: on the input's ResourceSlices if it has any, else on invented devices.
+
+The allocator is imported where it is used, so that a command which schedules nothing starts without it.
+"""
 
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from dra_core.cluster.cluster import Cluster
+from dra_core.core.claims.reserve import claims_of
 from dra_core.core.plan import Blocked
 from dra_core.core.quota.names import IMPLICIT_PREFIX
 from dra_core.core.workloads.parts import mapping
@@ -77,18 +81,35 @@ def _node_names(resource_slice: Object) -> Iterator[object]:
     yield from (each.get("nodeName") for each in (devices if type(devices) is tuple else ()) if isinstance(each, dict))
 
 
-def queue_order(pod: Pod) -> tuple[int, str]:
-    """The highest priority first, then the oldest."""
-    priority = pod.spec.extra.get("priority")
-    return -priority if isinstance(priority, int) else 0, pod.metadata.creation_timestamp or ""
+def in_queue_order(pods: Iterable[Pod], objects: Iterable[Object]) -> list[Pod]:
+    """The highest priority first, then the oldest. A new pod gets its priority from the PriorityClasses."""
+    classes = [obj for obj in objects if obj.kind == "PriorityClass"]
+    values = {obj.metadata.name: obj.extra.get("value") for obj in classes}
+    values[""] = next((obj.extra.get("value") for obj in classes if obj.extra.get("globalDefault")), 0)
+
+    def rank(pod: Pod) -> tuple[int, str]:
+        priority = pod.spec.extra.get("priority", values.get(pod.spec.priority_class_name or ""))
+        return -priority if isinstance(priority, int) else 0, pod.metadata.creation_timestamp or ""
+
+    return sorted(pods, key=rank)
+
+
+def lacking_classes(cluster: Cluster, pod: Pod, known: Collection[str]) -> Iterator[Blocked]:
+    from dra_core.core.allocation.wish import unknown_classes
+
+    for entry, claim in claims_of(pod, cluster.view, cluster.gates)[0]:
+        yield from unknown_classes(entry, claim, known) if claim.status.allocation is None else ()
 
 
 def place(cluster: Cluster, pod: Pod, *, invent: bool) -> tuple[Blocked, ...]:
-    """Binds the pod, or says why not."""
+    """Binds the pod, or says why not. Among invented devices, it goes where its allocated claims are."""
+    from dra_core.core.allocation.wish import named_nodes
+
     _, namespace, name = pod.key
     try:
-        return (
-            cluster.schedule(name, INVENTED_NODE, namespace) if invent else cluster.place(name, None, namespace)
-        ).blocked
+        if not invent:
+            return cluster.place(name, None, namespace).blocked
+        nodes = named_nodes(claim for _, claim in claims_of(pod, cluster.view, cluster.gates)[0])
+        return cluster.schedule(name, next(nodes, INVENTED_NODE), namespace).blocked
     except ApiError as error:
         return (Blocked("WriteRefused", f"cannot be scheduled: {error.message}"),)

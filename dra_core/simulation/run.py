@@ -72,6 +72,7 @@ class Simulation:
         self.dropped, self.notes, self.removed = applier.dropped, applier.notes, applier.removed
         self._reasons: dict[Key, list[Blocked]] = defaultdict(list)
         self._read_reports()
+        self._check_classes()
         self._has_pending = bool(self._pending())
         with placing.warnings_summed_up():
             unplaced = self._schedule() if schedule else {}
@@ -91,7 +92,8 @@ class Simulation:
         self.notes += self._gaps(has_unseen=any(any(usage.values()) for usage in unseen.values()))
         self.notes += ["The plan shows what is not served as though it were"] if unserved else []
         self.notes += self._advice(pending)
-        self.notes += advice.passed_over([x for x in applier.passed_over if x.kind != "Node" or not self.has_slices])
+        used = ["Node"] * self.has_slices + ["PriorityClass"] * schedule
+        self.notes += advice.passed_over([obj for obj in applier.passed_over if obj.kind not in used])
         if self.live or (schedule and not self.has_slices and "DeviceClass" in self._kinds):
             for message in advice.missing_classes(self.objects.values(), self.before):
                 warn(message)
@@ -104,6 +106,16 @@ class Simulation:
     @property
     def failed(self) -> bool:
         return bool(self.refused or self.blocked or self.dra_is_off or (self._strict and self.dropped))
+
+    @property
+    def unseen_holders(self) -> str | None:
+        """A note, if a dump of slices may lack the claims that hold their devices."""
+        dumped = self._inputs.existing
+        spaces = {obj.key[1] for obj in dumped if obj.kind == "ResourceClaim"}
+        if self.live or len(spaces) > 1 or not any(obj.kind == "ResourceSlice" for obj in dumped):
+            return None
+        whose = f"only the claims of the namespace {min(spaces)}" if spaces else "no ResourceClaim"
+        return f"The dump has {whose}, so devices that other claims hold count as free"
 
     def _shows(self, key: Key) -> bool:
         shown = self._inputs.namespaces
@@ -132,11 +144,21 @@ class Simulation:
             if pod.key in self.before and pod.key not in replaced and (said := reported.unschedulable(pod)):
                 self._reasons[pod.key].append(said)
 
+    def _check_classes(self) -> None:
+        """Even without slices, the classes of a cluster are all that it has. Manifests may leave out installed ones."""
+        if not self.has_slices and any(key[0] == "DeviceClass" for key in self.before):
+            known = {each.metadata.name for each in self.cluster.list("DeviceClass")}
+            for pod in self._pending():
+                if lacking := list(placing.lacking_classes(self.cluster, pod, known)):
+                    self._reasons[pod.key][:0] = lacking
+
     def _schedule(self) -> dict[Key, tuple[Blocked, ...]]:
         """Binds every pod that can be bound, and returns the reasons of the others."""
         unplaced, invent, helped = {}, not self.has_slices, 0
         pods = [pod for pod in self._pending() if not (invent and pod.key in self._reasons)]
-        for pod in self._progress("Scheduling pods", sorted(pods, key=placing.queue_order)):
+        for pod in self._progress(
+            "Scheduling pods", placing.in_queue_order(pods, [*self._inputs.existing, *self._inputs.new])
+        ):
             unplaced[pod.key] = placing.place(self.cluster, pod, invent=invent)
             if not unplaced[pod.key] and (said := self._reasons.pop(pod.key, None)):
                 if self._inputs.new:
@@ -148,7 +170,8 @@ class Simulation:
             self.notes.append(f"{counted(helped, 'pod')} with PodScheduled=False in the dump would fit here")
         if invent and pods:
             self.notes.append(
-                "The input has no ResourceSlice, so devices are invented: they never run out, and match any selector"
+                "The input has no ResourceSlice, so nodes and devices are invented: "
+                "they never run out, and match any selector"
             )
         return unplaced
 
@@ -181,7 +204,10 @@ class Simulation:
             yield f"The dump has no {' or '.join(lacking)} at all; what seems missing may only be left out"
         if self.has_slices and any(key[0] == "ResourceClaim" for key in self._hidden):
             yield "The devices of those claims count as free"
-        if "Pod" not in present and any(key[0] in SPEC_PATHS for key in self.before):
+        elif self._has_pending and self.unseen_holders:
+            yield self.unseen_holders
+        workloads = {key for key in self.before if key[0] in SPEC_PATHS} - {obj.key for obj in self._inputs.new}
+        if workloads and "Pod" not in present and not self.removed:
             yield "A workload with a UID or a status is taken to have its pods already, and gets no new ones"
 
     def _advice(self, pending: list[Pod]) -> Iterator[str]:
@@ -189,6 +215,10 @@ class Simulation:
         if self.claims_to_come:
             pods = counted(len(self.claims_to_come), "pod")
             yield f"The scheduler will make a claim for the extended resources of {pods}: see --schedule"
+        if self.has_slices:
+            yield from advice.unchecked(new)
+            if (fitting := sum(not self._reasons.get(pod.key) for pod in pending)) > 1:
+                yield f"Each of {fitting:,} pods would fit as the next one. --schedule shows whether they fit together"
         yield from advice.crowded_claims(pending, self.cluster.view, self.gates)
         gates = {each.gate for _, each in self.dropped} | {why.gate for _, why in self.blocked}
         if any(obj.key[0] in ("PodGroup", "Workload") for obj in new):

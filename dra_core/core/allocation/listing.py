@@ -8,7 +8,7 @@ from dra_core.core.allocation.inventory import Inventory
 from dra_core.core.allocation.pools import CounterId, Device, pool_seen_from, taints_of
 from dra_core.core.allocation.published import nanos
 from dra_core.core.allocation.stock import counters_left
-from dra_core.model.frozen import FrozenDict, JsonMap
+from dra_core.core.allocation.traits import Traits
 from dra_core.model.meta import Key
 from dra_core.model.quantity import Quantity, from_nanos, to_nanos
 
@@ -30,7 +30,6 @@ class ListedDevice(NamedTuple):
         node: The one node that reaches it, or nothing for a device on the network.
         state: `free`, `held`, `shared` (it has shares, and capacity left) or `blocked` (its counters are in use).
         left: Of each capacity, if the device can be shared.
-        device: What `Selector.matches` takes.
     """
 
     name: str
@@ -39,7 +38,7 @@ class ListedDevice(NamedTuple):
     holders: tuple[Holder, ...]
     left: Mapping[str, Quantity]
     taints: tuple[str, ...]
-    device: JsonMap
+    traits: Traits
 
 
 class ListedPool(NamedTuple):
@@ -82,7 +81,4 @@ def _listed(device: Device, use: Use, counters: Mapping[CounterId, int], taints:
         state = "held"
     holds = sorted(use.holds, key=lambda hold: hold.claim)
     holders = tuple(Holder(h.claim, h.admin, None if h.consumed is None else spelled(h.consumed)) for h in holds)
-    name = device.spec.name
-    return ListedDevice(
-        name, device.place.node_name, state, holders, spelled(left), taints, FrozenDict(traits.device, name=name)
-    )
+    return ListedDevice(device.spec.name, device.place.node_name, state, holders, spelled(left), taints, traits)

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap
 from dra_core.model.struct import Struct, struct
 
+NAME_KEYS = ("metadata.name", "kubernetes.io/hostname")
+
 _INTEGER = re.compile(r"[+-]?[0-9]{1,19}")
 _COMPARISONS = {"Gt": operator.gt, "Lt": operator.lt}
 
@@ -63,11 +65,7 @@ class NodeSelector(Struct):
     def could_select(self, name: str) -> bool:
         """For a node that is known only by name, which is taken to be its hostname as well."""
         return any(
-            all(
-                each.admits(name)
-                for each in term.match_expressions + term.match_fields
-                if each.key in ("metadata.name", "kubernetes.io/hostname")
-            )
+            all(each.admits(name) for each in term.match_expressions + term.match_fields if each.key in NAME_KEYS)
             for term in self.node_selector_terms
         )
 

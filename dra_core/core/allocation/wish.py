@@ -1,6 +1,6 @@
 """A pod's claims, ready to be held against nodes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from attrs import frozen
@@ -9,7 +9,7 @@ from dra_core.core.allocation import reasons
 from dra_core.core.allocation.demand import Demand, Unsupported, asks_of, demand_of
 from dra_core.core.allocation.hints import did_you_mean
 from dra_core.core.allocation.inventory import Inventory
-from dra_core.core.allocation.matching import NodeSelector
+from dra_core.core.allocation.matching import NAME_KEYS, NodeSelector
 from dra_core.core.allocation.nodes import Objection
 from dra_core.core.allocation.published import read
 from dra_core.core.allocation.results import allocations_of
@@ -62,6 +62,20 @@ def out_of_reach(claims: Iterable[ResourceClaim], name: str, node: Object | None
         reach = _reach_of(claim)
         if reach and not (reach.selects(name, node.metadata.labels) if node else reach.could_select(name)):
             yield reasons.on_nodes("ClaimOutOfReach", [name], reasons.out_of_reach(claim))
+
+
+def named_nodes(claims: Iterable[ResourceClaim]) -> Iterator[str]:
+    """The nodes that the allocations of these claims name."""
+    for term in (term for reach in filter(None, map(_reach_of, claims)) for term in reach.node_selector_terms):
+        for each in term.match_fields + term.match_expressions:
+            yield from each.values if each.key in NAME_KEYS and each.operator == "In" else ()
+
+
+def unknown_classes(entry: str, claim: ResourceClaim, known: Collection[str]) -> Iterator[Blocked]:
+    for request in claim.spec.devices.requests:
+        for ask in asks_of(request):
+            if (name := ask.device_class_name) and name not in known:
+                yield reasons.class_not_found(entry, claim, request.name, name, did_you_mean(name, known))
 
 
 class Unplaceable(Exception):
@@ -139,6 +153,4 @@ def _missing_for(entry: str, claim: ResourceClaim, inventory: Inventory, gates: 
     for request in claim.spec.devices.requests:
         if request.first_available and not gates.enabled("DRAPrioritizedList"):
             yield gate_off("DRAPrioritizedList", f"request {request.name} of {describe(claim)} cannot be met")
-        for ask in asks_of(request):
-            if (name := ask.device_class_name) and name not in inventory.classes:
-                yield reasons.class_not_found(entry, claim, request.name, name, did_you_mean(name, inventory.classes))
+    yield from unknown_classes(entry, claim, inventory.classes)
