@@ -31,7 +31,7 @@ from dra_core.model.clock import Instant
 from dra_core.model.codec import ObjectLike, kind_name
 from dra_core.model.meta import Key, Object
 from dra_core.model.pod import Pod
-from dra_core.model.registry import Registry, is_kind
+from dra_core.model.registry import BUILT_IN, Registry, is_kind
 from dra_core.protocols import Store, Update
 from dra_core.stores.memory import MemoryStore, fork_of
 
@@ -73,6 +73,11 @@ class Cluster(Verbs):
         timeout: float = 30.0,
     ) -> None:
         self._claim_controller, self._reconcilers = claim_controller, tuple(reconcilers)
+        for reconciler in self._reconcilers:
+            if not isinstance(reconciler, Reconciler):
+                raise TypeError(f"reconcilers must each be a Reconciler(kind, decide), got {reconciler!r}")
+            for kind in reconciler.kinds:
+                BUILT_IN.find(kind)  # Refuses a misspelt kind, which would never get a turn.
         self._workloads, self._events = workloads, events
         state = State(MemoryStore() if store is None else store, timeout)
         self._start(state, FeatureGates.newest() if gates is None else gates, time.time if clock is None else clock)

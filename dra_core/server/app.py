@@ -67,6 +67,8 @@ class App:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not compare_digest(token.encode(), self._token):
             raise refusal(401, "Unauthorized")
+        if "impersonate-user" in request.headers:
+            raise refusal(403, "impersonation is not supported: this server enforces no Roles")
 
     def _answer(self, request: Request, body: bytes) -> Response:
         """It runs on a worker thread, since the cluster may be busy."""
@@ -83,6 +85,8 @@ class App:
         return _json(describe(self._cluster, path))
 
     def _call(self, request: Request, body: bytes, route: dict[str, str]) -> Call:
+        if (route["core"], route["plural"], route["name"]) == ("v1", "bindings", ""):  # The body names the pod.
+            route |= {"plural": "pods", "subresource": "binding"}
         resource = find(self._cluster, route["core"] or route["group_version"], route["plural"])
         namespace, name, part = route["namespace"], route["name"], route["subresource"]
         if (namespace or name) and bool(namespace) != resource.info.namespaced:
@@ -96,7 +100,8 @@ class App:
         return Call(self._cluster, request.method, resource, namespace, name, part, query, headers, body, form)
 
     def _resource(self, call: Call) -> Response:
-        verb = (self._parts.get(call.subresource, self._part) if call.name else self._collection).get(call.method)
+        verbs = self._parts.get(call.subresource, self._part) if call.name or call.subresource else self._collection
+        verb = verbs.get(call.method)
         everywhere = call.resource.info.namespaced and not call.namespace
         all_namespaces = verb is writes.delete_collection and call.resource.kind == "Namespace"
         if verb is None or all_namespaces or (everywhere and call.method != "GET"):

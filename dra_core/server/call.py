@@ -61,7 +61,8 @@ class Call:
 
     def number(self, name: str) -> int | None:
         text = self.query.get(name)
-        if text and not (text.removeprefix("-").isdecimal() and len(text) < 20):
+        digits = text and (text if name == "resourceVersion" else text.removeprefix("-"))
+        if text and not (digits and digits.isascii() and digits.isdecimal() and len(text) < 20):
             raise BadRequest(f"{name}: expected an integer, got {describe(text)}")
         return int(text) if text else None
 

@@ -1,6 +1,7 @@
 """Running the cluster's controllers while it is served."""
 
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Lock, Thread
@@ -14,6 +15,8 @@ log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.1
 """How often to look for what no change announces: the passing of time, and the writes of other processes."""
+_MOST_ROUNDS = 200
+"""Of starting pods and settling, in one run. A reconciler that replaces each running pod would never let it end."""
 
 
 class Controllers:
@@ -26,7 +29,7 @@ class Controllers:
     def __init__(self, cluster: Cluster, schedule: bool) -> None:
         self._cluster, self._nodes = cluster, Nodes(cluster) if schedule else None
         self._lock, self._changed, self._stopped = Lock(), Event(), False
-        self._logged = ""
+        self._logged, self._broken = "", False
         self.failure: Exception | None = None
 
     @contextmanager
@@ -62,16 +65,23 @@ class Controllers:
             self._changed.wait(_TICK_SECONDS)
             self._changed.clear()
             with self._lock:
-                self._run()
+                unfinished = not self._broken and self._run()  # After a failure, only a client's write tries again.
+            if unfinished:
+                time.sleep(_TICK_SECONDS)  # The lock is not fair, so clients need a pause to get it.
 
-    def _run(self) -> None:
+    def _run(self) -> bool:
+        """Returns whether work is left."""
+        self._broken = False
         try:
-            self._cluster.settle()
-            while self._nodes and self._nodes.act():
+            for _ in range(_MOST_ROUNDS):
                 self._cluster.settle()
+                if not (self._nodes and self._nodes.act()):
+                    return False
+            return True
         except Exception as error:
-            if self.failure is None and not isinstance(error, StoreError):  # A busy store is tried again.
-                self.failure = error
+            if not isinstance(error, StoreError):  # A busy store is tried again.
+                self.failure, self._broken = self.failure or error, True
             if repr(error) != self._logged:
                 self._logged = repr(error)
                 log.exception("the controllers failed")
+            return False

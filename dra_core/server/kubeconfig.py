@@ -12,16 +12,15 @@ _CONTEXT = {"current-context": _NAME}
 
 
 def make_way(path: Path) -> None:
-    """Removes what an earlier server left behind. The credentials of a real cluster are never replaced."""
+    """Removes an empty file, or what an earlier server left behind. Any other file is never replaced."""
     if not path.parent.is_dir():
         raise FileNotFoundError(f"cannot write the kubeconfig {str(path)!r}: its directory does not exist")
     if not path.exists():
         return
     if not path.is_file():
         raise FileExistsError(f"cannot write the kubeconfig {str(path)!r}: it is not a regular file")
-    content = path.read_bytes()
-    if b"clusters" in content and not content.startswith(json.dumps(_CONTEXT)[:-1].encode()):
-        raise FileExistsError(f"{str(path)!r} is the kubeconfig of another cluster: remove it, or name a new file")
+    if (content := path.read_bytes()) and not content.startswith(json.dumps(_CONTEXT)[:-1].encode()):
+        raise FileExistsError(f"{str(path)!r} is not a kubeconfig that dra-core wrote: remove it, or name a new file")
     path.unlink()
 
 

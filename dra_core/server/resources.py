@@ -92,7 +92,7 @@ class Resource(NamedTuple):
         if self.info.definition is None and "status" in self.info.subresources:
             data.setdefault("status", {})
         if self.kind == "Pod":
-            data.setdefault("spec", {}).setdefault("schedulerName", DEFAULT_SCHEDULER)
+            data["spec"] = {"schedulerName": DEFAULT_SCHEDULER, "securityContext": {}} | data.get("spec", {})
         return data
 
     def from_wire(self, data: Mapping[str, Any]) -> Json:

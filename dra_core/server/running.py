@@ -66,7 +66,7 @@ def serve(
         schedule: Also play the scheduler and the kubelets: place pods, start them, and end those that are deleted.
 
     Raises:
-        OSError: The port is taken, or the kubeconfig cannot be written, or would replace that of another cluster.
+        OSError: The port is taken, or the kubeconfig cannot be written, or would replace another file.
     """
     if not isinstance(cluster, Cluster):
         raise TypeError(f"serve takes a Cluster, got {cluster!r}")

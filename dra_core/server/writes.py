@@ -3,14 +3,17 @@
 from contextlib import suppress
 from typing import Any
 
-from dra_core.core.admission.fields import forbidden, invalid, required
+from dra_core.core.admission.custom.definition import unmodelled
+from dra_core.core.admission.decoding import decoded
+from dra_core.core.admission.fields import forbidden, invalid, required, unsupported
 from dra_core.errors import ApiError, BadRequest, Invalid, NotFound
 from dra_core.model.codec import to_manifest
 from dra_core.model.converter import structure
-from dra_core.model.frozen import FieldError, describe, dig, format_path
+from dra_core.model.frozen import FieldError, describe, dig, format_path, freeze
 from dra_core.model.kinds import CRD, RESOURCE_GROUP
 from dra_core.model.meta import Object, ObjectMeta
 from dra_core.server.call import Call, Reply, unknown_format
+from dra_core.server.field_types import check_types
 from dra_core.server.reads import Selection
 from dra_core.server.status import Json, bad_option, success
 from dra_core.server.unknown_fields import check_fields
@@ -33,6 +36,13 @@ _RETURNED_WHEN_DELETED = {
     "ServiceAccount",
 }
 """Beside the kinds of `resource.k8s.io`. For any other, the answer to a deletion that took effect is a `Status`."""
+_DELETE_OPTIONS = {
+    "dryRun": [str],
+    "gracePeriodSeconds": int,
+    "orphanDependents": bool,
+    "preconditions": {"resourceVersion": str, "uid": str},
+    "propagationPolicy": str,
+}
 
 
 def create(call: Call) -> Reply:
@@ -40,12 +50,12 @@ def create(call: Call) -> Reply:
     _require_namespace(call)
     if dig(manifest, "metadata", "resourceVersion"):
         raise ApiError("resourceVersion should not be set on objects to be created")  # A 500, as on a real server.
-    return call.reply(call.cluster.create(manifest, dry_run=call.dry_run, field_manager=call.field_manager), 201)
+    return _written(call, call.cluster.create(manifest, dry_run=call.dry_run, field_manager=call.field_manager), 201)
 
 
 def update(call: Call) -> Reply:
     manifest, part = _manifest(call), call.subresource or None
-    return call.reply(call.cluster.update(manifest, part, dry_run=call.dry_run, field_manager=call.field_manager))
+    return _written(call, call.cluster.update(manifest, part, dry_run=call.dry_run, field_manager=call.field_manager))
 
 
 def patch(call: Call) -> Reply:
@@ -54,6 +64,7 @@ def patch(call: Call) -> Reply:
         body = [_renamed_step(call, step) for step in body]
     else:
         check_fields(call, body)
+        check_types(resource.kind, body)
         body = resource.from_wire(addressed(call, body) if patch_type == "apply" else body)
     try:
         old = call.stored()
@@ -78,7 +89,7 @@ def patch(call: Call) -> Reply:
         force=call.flag("force"),
         dry_run=call.dry_run,
     )
-    return call.reply(patched, 200 if old else 201)
+    return _written(call, patched, 200 if old else 201)
 
 
 def delete(call: Call) -> Reply:
@@ -100,11 +111,10 @@ def delete_collection(call: Call) -> Reply:
 
 def bind(call: Call) -> Reply:
     binding = addressed(call, call.mapping(), ("v1", "Binding"))
-    node, meta = dig(binding, "target", "name") or "", read_metadata(binding)
-    if not isinstance(node, str):
-        raise BadRequest(f"target.name: expected a string, got {describe(node)}")
+    node = decoded(binding.get("target"), {"name": str}, "target").get("name", "")
+    meta = read_metadata(binding)
     call.cluster.bind(
-        call.name, node, call.namespace, uid=meta.uid or None, annotations=meta.annotations, dry_run=call.dry_run
+        meta.name, node, call.namespace, uid=meta.uid or None, annotations=meta.annotations, dry_run=call.dry_run
     )
     return Reply(success(code=201), 201)
 
@@ -148,7 +158,7 @@ def addressed(call: Call, body: Json, expected: tuple[str, str] | None = None) -
 
 def read_metadata(body: Json) -> ObjectMeta:
     try:
-        return structure(body.get("metadata") or {}, ObjectMeta)
+        return structure({} if body.get("metadata") is None else body["metadata"], ObjectMeta)
     except FieldError as error:
         raise BadRequest(f"{format_path(('metadata', *error.path))}: {error.cause}") from None
 
@@ -156,7 +166,14 @@ def read_metadata(body: Json) -> ObjectMeta:
 def _manifest(call: Call) -> Json:
     body = addressed(call, call.mapping())
     check_fields(call, body)
+    check_types(call.resource.kind, body)
     return call.resource.from_wire(body)
+
+
+def _written(call: Call, obj: Object, code: int = 200) -> Reply:
+    if call.resource.kind == CRD:
+        call.warnings.extend(unmodelled(obj))
+    return call.reply(obj, code)
 
 
 def _require_namespace(call: Call) -> None:
@@ -181,10 +198,10 @@ def _renamed_step(call: Call, step: Any) -> Any:
 
 def _delete_options(call: Call) -> Json:
     """The keywords of `Cluster.delete`, from the `DeleteOptions` in the body or else in the query."""
-    body = call.mapping() if call.body else {}
-    dry_run = body.get("dryRun")
-    if dry_run and dry_run != ["All"]:
-        raise bad_option("Delete", invalid("dryRun", str(dry_run), 'the only value is ["All"]'))
+    body = decoded(freeze(call.mapping() if call.body else {}), _DELETE_OPTIONS, "DeleteOptions")
+    dry_run = body.get("dryRun", ())
+    if others := [each for each in dry_run if each != "All"]:
+        raise bad_option("Delete", unsupported("dryRun", others[0], ["All"]))
     policy = body.get("propagationPolicy") or call.query.get("propagationPolicy") or None
     orphan = body.get("orphanDependents", call.flag("orphanDependents") if "orphanDependents" in call.query else None)
     if policy and orphan is not None:

@@ -39,6 +39,10 @@ class ManualClock:
             self._now = _as_datetime(to)
             return self._now
 
+    def __reduce__(self) -> tuple[type["ManualClock"], tuple[datetime]]:
+        """A lock does not pickle."""
+        return type(self), (self._now,)
+
     def __repr__(self) -> str:
         return f"ManualClock({self._now.isoformat()!r})"
 

@@ -100,6 +100,8 @@ def test_apply_makes_the_first_object_of_a_kind_without_a_definition(cluster):
         ({"data": {}}, {"patch_type": "apply", "field_manager": "m"}, 400, "kind"),
         (config("a", {"finalizers": [HOLD] * 2}), {"patch_type": "apply", "field_manager": "m"}, 400, "duplicate"),
         ({"metadata": {"ownerReferences": [{"$patch": "x"}]}}, {"patch_type": "strategic"}, 400, "replace or delete"),
+        ({"metadata": {"$deleteFromPrimitiveList/finalizers": [HOLD]}}, {}, 400, "needs the patch type strategic"),
+        ({"spec": {"items": [{"$patch": "delete"}]}}, {}, 400, "needs the patch type strategic"),
         ([{"op": "remove", "path": "/nothing"}], {}, 422, "operation 0"),
         ([{"op": "add", "path": 1}], {}, 422, "operation 0"),
         ([{"op": "add", "path": "", "value": 1}], {}, 400, "expected a manifest"),
@@ -304,6 +306,21 @@ def test_a_cluster_in_memory_pickles(cluster, duplicate):
     other.settle()
     assert (names(other.list("ConfigMap")), names(cluster.list("ConfigMap"))) == ([], ["b"])
     assert other.create(inputs.custom("Thing", {}))["f"] == "x"
+
+
+def test_the_fixtures_cluster_pickles_with_its_clock(dra_cluster, dra_clock):
+    then = dra_clock.advance(5)
+    other = pickle.loads(pickle.dumps(dra_cluster))
+    dra_clock.advance(5)
+    assert other.now() == then
+
+
+def test_a_reconciler_that_could_never_run_is_refused():
+    for misspelt in (dra_core.Reconciler("Configmap", print), dra_core.Reconciler("Widget", print, owns=["pods"])):
+        with pytest.raises(BadRequest, match="did you mean"):
+            Cluster(reconcilers=[misspelt])
+    with pytest.raises(TypeError, match="must each be a Reconciler"):
+        Cluster(reconcilers=[print])
 
 
 def test_a_cluster_in_a_file_does_not_pickle(tmp_path):

@@ -44,6 +44,10 @@ ANSWERS = [  # `~` is the ConfigMaps of the namespace, where `a` exists.
     ("POST", "~", b'{"metadata": {"name": "new"}, "data": {"a": NaN}}', None, 400, "BadRequest"),
     ("POST", "~", {"metadata": 3}, None, 400, "BadRequest"),
     ("POST", "~", {"metadata": {"name": 3}}, None, 400, "BadRequest"),
+    ("POST", "~", {"metadata": []}, None, 400, "BadRequest"),
+    ("POST", "~", NEW | {"data": {"port": 80}}, None, 400, "BadRequest"),
+    ("POST", "~", NEW | {"binaryData": {"a": "not base64"}}, None, 400, "BadRequest"),
+    ("POST", "~", NEW | {"binaryData": {"a": "YQ==\n", "b": None}, "data": None}, None, 201, "ConfigMap"),
     ("POST", "~", {}, None, 422, "Invalid"),
     ("POST", "~", b" " * (3 * 2**20 + 1), None, 413, "RequestEntityTooLarge"),
     ("POST", "~", b"metadata:\n  name: new", "application/yaml", 201, "ConfigMap"),
@@ -61,6 +65,7 @@ ANSWERS = [  # `~` is the ConfigMaps of the namespace, where `a` exists.
     ("PATCH", "~/a?force=true", {}, MERGE, 422, "Invalid"),
     ("PATCH", "~/a?fieldValidation=Strict", {"date": {}}, MERGE, 422, "Invalid"),
     ("PATCH", "~/a?fieldValidation=Strict", {"date": None}, MERGE, 200, "ConfigMap"),
+    ("PATCH", "~/a?fieldValidation=Strict", {"metadata": {"$retainKeys": ["name"]}}, MERGE, 422, "Invalid"),
     ("PATCH", "~/a", A, APPLY, 422, "Invalid"),
     ("PATCH", "~/a?fieldManager=m", {}, APPLY, 400, "BadRequest"),
     ("PATCH", "~/a?fieldManager=m", b"apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}", APPLY, 200, "ConfigMap"),
@@ -68,6 +73,7 @@ ANSWERS = [  # `~` is the ConfigMaps of the namespace, where `a` exists.
     ("GET", "~?limit=-1", None, None, 200, "ConfigMapList"),
     ("GET", "~?continue=x", None, None, 400, "BadRequest"),
     ("GET", "~?resourceVersion=x", None, None, 400, "BadRequest"),
+    ("GET", "~?resourceVersion=-1", None, None, 400, "BadRequest"),
     ("GET", "~?resourceVersionMatch=Exact", None, None, 422, "Invalid"),
     ("GET", "~?resourceVersionMatch=Exact&resourceVersion=0", None, None, 422, "Invalid"),
     ("GET", "~?sendInitialEvents=true", None, None, 422, "Invalid"),
@@ -77,6 +83,7 @@ ANSWERS = [  # `~` is the ConfigMaps of the namespace, where `a` exists.
     ("GET", "~?watch=1&fieldSelector=data.a%3Db", None, None, 400, "BadRequest"),
     ("DELETE", "~/a?propagationPolicy=x", None, None, 422, "Invalid"),
     ("DELETE", "~/a", {"orphanDependents": True, "propagationPolicy": "Orphan"}, None, 422, "Invalid"),
+    ("DELETE", "~/a", {"dryRun": ["All", "x"]}, None, 422, "Invalid"),
     ("DELETE", "~/a", None, None, 200, "Status"),
     ("DELETE", "~", None, None, 200, "ConfigMapList"),
 ]
@@ -89,6 +96,36 @@ def test_the_answer_to_an_odd_request(either, row):
     headers = {"Content-Type": media_type} if media_type else None
     code, answer = either.request(method, path.replace("~", either.path(MAPS)), body, headers)
     assert [code, answer.get("reason", answer["kind"])] == wanted, answer
+
+
+@pytest.mark.parametrize("options", [{"preconditions": "uid"}, {"orphanDependents": "no"}, {"dryRun": "All"}])
+def test_malformed_options_delete_nothing(either, options):
+    stored = either.create(A)
+    expect(either.try_delete(MAPS, "a", **options), 400, 500)
+    assert either.get(MAPS, "a") == stored
+
+
+@pytest.mark.parametrize("field", [{"env": [{"name": "N", "value": 1}]}, {"args": [1]}, {"command": "sleep 1"}])
+def test_a_container_with_a_wrong_type_is_refused(either, field):
+    spec = {"containers": [{"name": "main", "image": "main:1", **field}]}
+    expect(either.post(pod("p", spec=spec)), 400)
+    deployment = manifest(DEPLOYMENTS, "d", spec={"template": {"spec": spec}})
+    expect(either.request("POST", either.path(DEPLOYMENTS), deployment), 400)
+
+
+def test_a_pod_has_the_defaults_that_clients_count_on(either):
+    assert (
+        either.create(pod("p"))["spec"].items() >= {"schedulerName": "default-scheduler", "securityContext": {}}.items()
+    )
+    expect(either.put(either.get(PODS, "p")), 200)
+
+
+def test_a_binding_is_also_taken_at_its_older_path(either):
+    either.create(pod("p"))
+    path = f"/api/v1/namespaces/{either.ns}/bindings"
+    expect(either.request("POST", path, {"metadata": {"name": "p"}, "target": 3}), 400)
+    expect(either.request("POST", path, {"metadata": {"name": "p"}, "target": {"name": "n"}}), 201)
+    assert either.get(PODS, "p")["spec"]["nodeName"] == "n"
 
 
 def test_an_unknown_field_is_dropped_with_a_warning(either):

@@ -8,19 +8,22 @@ from contextlib import closing
 
 import pytest
 
-from dra_core import Cluster, Reconciler
+from dra_core import Cluster, Create, Delete, DraWarning, Plan, Reconciler
 from dra_core.server import serve
 from tests.server.conformance.case import TABLE, eventually, expect, failure, names, version
 from tests.server.conformance.objects import (
     CLAIMS,
     CLASSES,
+    CRDS,
     GPU,
     MAPS,
     NAMESPACES,
     NODES,
     PODS,
     SLICES,
+    Kind,
     claim,
+    definition,
     device_slice,
     manifest,
     pod,
@@ -33,7 +36,7 @@ PROTOBUF = "application/vnd.kubernetes.protobuf"
 
 def test_the_kubeconfig_is_private_and_lasts_as_long_as_the_server(tmp_path, reach):
     path, before = tmp_path / "config", set(threading.enumerate())
-    path.write_text("stale")
+    path.write_text('{"current-context": "dra-core", "left": "by a server that was killed"}')
     with serve(Cluster(), kubeconfig=path) as server:
         assert path.stat().st_mode & 0o777 == 0o600
         assert server.url.startswith("https://127.0.0.1:")
@@ -44,12 +47,13 @@ def test_the_kubeconfig_is_private_and_lasts_as_long_as_the_server(tmp_path, rea
     assert set(threading.enumerate()) <= before
 
 
-def test_the_kubeconfig_of_another_cluster_is_not_replaced(tmp_path):
-    (path := tmp_path / "config").write_text("clusters: [production]")
-    for target, cause in ((path, "another cluster"), (tmp_path, "not a regular file"), (path / "a", "directory")):
+@pytest.mark.parametrize("content", ["clusters: [production]", "kind: Pod"])
+def test_no_other_file_is_replaced_by_the_kubeconfig(tmp_path, content):
+    (path := tmp_path / "config").write_text(content)
+    for target, cause in ((path, "not a kubeconfig"), (tmp_path, "not a regular file"), (path / "a", "directory")):
         with pytest.raises(OSError, match=cause), serve(Cluster(), kubeconfig=target):
             pass
-    assert path.read_text() == "clusters: [production]"
+    assert path.read_text() == content
 
 
 def test_a_port_in_use_is_an_error_and_writes_nothing(tmp_path):
@@ -79,6 +83,15 @@ def test_what_is_not_supported_is_refused(case):
     expect(case.request("GET", case.path(MAPS), None, {"Accept": f"{PROTOBUF}, */*"}), 200)
     assert "no containers" in failure(case.request("GET", case.path(PODS, "p/log")), 405, "MethodNotAllowed")["message"]
     failure(case.request("POST", case.path(PODS, "p/eviction"), {}), 404, "NotFound")
+    failure(case.request("GET", case.path(MAPS), None, {"Impersonate-User": "guest"}), 403, "Forbidden")
+
+
+def test_the_client_hears_what_is_not_modelled_of_a_definition(case):
+    crd = definition(Kind("example.com/v1", "Widget", "widgets"))
+    crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["x-kubernetes-validations"] = [{"rule": "true"}]
+    with closing(case.server.connect()) as connection, pytest.warns(DraWarning):
+        case.server.send(connection, "POST", case.path(CRDS), crd, {})
+        assert "rules are not evaluated" in connection.getresponse().getheader("Warning")
 
 
 def test_a_version_from_the_future_is_refused(case):
@@ -119,6 +132,41 @@ def test_a_reconciler_that_raises_fails_the_block_and_no_request(reach):
     with pytest.raises(KeyError, match="oops"), serve(Cluster(reconcilers=[Reconciler("ConfigMap", decide)])) as server:
         made.append(reach(server.kubeconfig).create(manifest(MAPS, "a")))
     assert names(made) == ["a"]
+
+
+def test_after_a_failure_only_a_clients_write_runs_the_controllers(reach, monkeypatch):
+    monkeypatch.setattr("dra_core.server.controllers._TICK_SECONDS", 0)
+    turns = []
+
+    def decide(obj, view):
+        turns.append(obj)
+        raise KeyError("oops")
+
+    with pytest.raises(KeyError), serve(Cluster(reconcilers=[Reconciler("ConfigMap", decide)])) as server:
+        case = reach(server.kubeconfig)
+        case.create(manifest(MAPS, "a"))
+        server.cluster.create(template(namespace=case.ns))
+        server.cluster.create(pod("p", "t", namespace=case.ns))
+        before = case.items(CLAIMS)
+        case.delete(MAPS, "a")
+        after = case.items(CLAIMS)
+    assert (len(turns), len(before), len(after)) == (1, 0, 1)
+
+
+def test_a_reconciler_that_replaces_each_running_pod_blocks_no_client(reach, monkeypatch):
+    monkeypatch.setattr("dra_core.server.controllers._MOST_ROUNDS", 5)
+
+    def decide(obj, view):
+        if (found := view.get("Pod", "p", obj.metadata.namespace)) is None:
+            return Plan([Create.child(obj, pod("p"))])
+        return Plan([Delete(found)] if found.status.phase == "Running" and not found.ending else [])
+
+    with serve(Cluster(reconcilers=[Reconciler("ConfigMap", decide, ["Pod"])]), schedule=True) as server:
+        case = reach(server.kubeconfig)
+        case.create(manifest(MAPS, "a"))
+        case.watch(PODS).until(lambda event: event["type"] == "DELETED")  # It goes on in the background.
+        case.delete(MAPS, "a")
+        eventually(lambda: not case.items(PODS))
 
 
 @pytest.mark.dra("1.34")

@@ -8,6 +8,7 @@ from dra_core.core.admission.pipeline import require_served
 from dra_core.core.patch.document import patched
 from dra_core.core.patch.managers import entries_of, read_managers
 from dra_core.core.patch.server_side import applied
+from dra_core.core.patch.strategic import refuse_directives
 from dra_core.core.patch.tracking import recording_apply, writer_for
 from dra_core.errors import ApiError, BadRequest, Conflict, Invalid
 from dra_core.model.codec import from_manifest, to_manifest
@@ -48,6 +49,8 @@ def patch(
     old = server.get(key)
     document = to_manifest(in_version(old, api_version) if api_version else old)
     new = same_object(old.key, patched(document, body, patch_type, old.kind))
+    if patch_type == "merge" and key[0] in BUILT_IN:
+        refuse_directives([body.get("metadata"), body.get("spec"), body.get("status")])
     return server.update(key, new, subresource, manager)
 
 

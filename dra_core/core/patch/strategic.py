@@ -41,6 +41,18 @@ def strategic_merge(target: dict[str, Any], patch: dict[str, Any], layout: Layou
     return merged
 
 
+def refuse_directives(value: Any) -> None:
+    """For a part of a plain merge patch, which would store a directive as data."""
+    if isinstance(value, dict):
+        for name, part in value.items():
+            if part is not None and str(name).startswith((_PATCH, _RETAIN, _ORDER, _REMOVE)):
+                raise BadRequest(f"{name[:200]!r} is a directive: it needs the patch type strategic, not merge")
+            refuse_directives(part)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            refuse_directives(item)
+
+
 def _retained(target: dict[str, Any], patch: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
     if _RETAIN not in patch:
         return dict(target)
