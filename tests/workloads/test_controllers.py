@@ -33,6 +33,13 @@ def status(s):
     return s.api.get(s.kind, "w").extra["status"]
 
 
+def test_a_job_inherits_a_null_label_as_an_empty_one():
+    job = workload("Job")
+    job["spec"]["template"]["metadata"] = {"labels": {"tier": None}}
+    s = stage(job)
+    assert [obj.metadata.labels["tier"] for obj in (*s.api.list("Job"), *s.api.list("Pod"))] == ["", ""]
+
+
 def test_without_the_option_a_workload_is_stored_as_sent_and_makes_nothing():
     cluster = Cluster()
     assert "selector" not in cluster.create(workload("Job", pod={"restartPolicy": "Always"})).extra["spec"]

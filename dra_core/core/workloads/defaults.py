@@ -5,7 +5,7 @@ from typing import Any
 
 from dra_core.core.gates.features import FeatureGates
 from dra_core.core.workloads.parts import mapping, with_fields
-from dra_core.model.frozen import JsonMap, dig
+from dra_core.model.frozen import FrozenDict, JsonMap, dig
 from dra_core.model.meta import Object, with_metadata
 
 
@@ -19,7 +19,8 @@ def defaulted(obj: Object, gates: FeatureGates, *, creating: bool) -> Object:
         selector = {"matchLabels": {f"{prefixes[-1]}controller-uid": meta.uid}}
         spec = _filled(spec, {"selector": selector, "template": {"metadata": {"labels": labels}}})
     obj = obj if spec == given else with_fields(obj, spec=spec)
-    inherited = mapping(obj, "spec", "template", "metadata", "labels")
+    written = mapping(obj, "spec", "template", "metadata", "labels")
+    inherited = FrozenDict({name: value or "" for name, value in written.items()})  # The server reads null as empty.
     return with_metadata(obj, labels=inherited) if inherited and not obj.metadata.labels else obj
 
 
