@@ -83,7 +83,7 @@ def place(server: Server, settler: Settler, key: Key, preferred: Iterable[str] |
     for message in inventory.malformed.values():
         _warn(message)
     if ignored := list(unmodelled(pod, server.index, gates, fits=bool(result))):
-        _warn(f"{describe(pod)} may fare otherwise on a real cluster, since this is not modelled: {', '.join(ignored)}")
+        _warn(f"{describe(pod)} may be scheduled differently, since this is not modelled: {', '.join(ignored)}")
     if not result:
         return _refused(server, settler, pod, result.blocked)
     allocations = result.allocations

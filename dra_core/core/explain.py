@@ -29,8 +29,11 @@ def explain(obj: ObjectLike, view: View, gates: FeatureGates) -> tuple[Blocked, 
     resources.
 
     Raises:
+        TypeError: `view` is no `View`. For a `Cluster`, pass its `view`.
         MissingExtra: A selector must be evaluated, and the extra `cel` is not installed.
     """
+    if not hasattr(view, "owned_by"):  # A Cluster has `get` and `list` too, and its devices would go unseen.
+        raise TypeError(f"explain needs a View, such as a Snapshot or `cluster.view`, not a {type(view).__name__}")
     subject = from_manifest(obj)
     kind, namespace, name = subject.key
     refusal = None if view.get(kind, name, namespace) else check_quota(subject, view, gates).message

@@ -7,6 +7,7 @@ from dra_core.errors import Forbidden
 from dra_core.model.meta import Object
 from dra_core.simulation.advice import warn
 from dra_core.simulation.inputs import Progress
+from dra_core.simulation.reported import PREPARE_FAILED
 
 if TYPE_CHECKING:
     from dra_core.kube import KubernetesApi
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 _HOLDERS = ("ResourceClaim", "Pod", "PodGroup")
 _NEEDED = (*_HOLDERS, "ResourceClaimTemplate", "ResourceQuota", "Workload")
 _HELPFUL = ("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "Event")
+_FIELDS = {"Event": f"reason={PREPARE_FAILED}"}
 _CLUSTER_WIDE = ("DeviceClass", "Namespace", "Node", "ResourceSlice", "DeviceTaintRule.resource.k8s.io")
 
 
@@ -36,7 +38,7 @@ def list_cluster(
 def _listed(api: "KubernetesApi", kind: str, namespaces: Collection[str] | None) -> list[Object]:
     scopes = sorted(namespaces) if namespaces else [None]
     try:
-        return [obj for scope in scopes for obj in api.list(kind, scope)]
+        return [obj for scope in scopes for obj in api.list(kind, scope, field_selector=_FIELDS.get(kind))]
     except Forbidden as error:
         if kind in _NEEDED:
             raise

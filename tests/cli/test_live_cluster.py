@@ -78,6 +78,15 @@ def test_it_reads_the_servers_gates_devices_and_workloads(start_control_plane):
     assert "g held kube-public/other" in run("devices", *options).words
 
 
+def test_of_the_events_it_lists_only_failures_to_prepare_devices(live, control_plane):
+    for name, reason in (("a", "FailedPrepareDynamicResources"), ("b", "Pulled")):
+        about = {"kind": "Pod", "namespace": NAMESPACE, "name": "gone"}
+        event = manifest("Event", name) | {"reason": reason, "involvedObject": about}
+        status, reply = control_plane.request("POST", f"{CORE}/events", event)
+        assert status == 201, reply
+    assert [each["metadata"]["name"] for each in run("plan", *live, "-o", "json").objects("Event")] == ["a"]
+
+
 def test_a_context_that_does_not_exist_is_unusable(live):
     ran = run("plan", *live, "--context", "elsewhere")
     assert (ran.status, ran.out) == (2, "") and "elsewhere" in ran.err

@@ -142,6 +142,16 @@ def test_a_search_that_would_explode_ends_with_its_true_cause(hardware, requests
     assert codes(result.blocked) == ["ConstraintNotMet" if constraint else "NotEnoughDevices"]
 
 
+def test_devices_that_differ_only_in_their_counters_or_their_room_are_each_tried():
+    cards = d.partitioned(
+        [device(name, **d.drawing(units=n)) for name, n in (("x", 2), ("y", 1), ("z", 1))], card={"units": 2}
+    )
+    assert chosen(attempt(cards, request(count=2))) == ["y", "z"]
+    rooms = [device(name, **SHAREABLE | {"capacity": d.amounts(memory=n)}) for name, n in (("y", 2), ("x", 3))]
+    asks = (request(name, capacity={"requests": {"memory": n}}) for name, n in (("a", 1), ("b", 2), ("c", 2)))
+    assert chosen(attempt([published(rooms)], *asks)) == ["x", "y", "x"]
+
+
 def test_pruning_finds_an_allocation_that_lies_at_the_far_end():
     hardware = [published(gpus(40, lambda n: {"index": n}))]
     result = attempt(hardware, request("any", count=16), request("low", "@index < 16", count=16))

@@ -119,6 +119,12 @@ def test_explain_judges_devices_only_where_there_is_hardware():
     assert explain(objects[-1], Snapshot([*objects, published(gpus(3))]), d.NEWEST) == ()
 
 
+def test_explain_does_not_take_a_cluster_for_a_view_without_devices():
+    cluster = settled(d.gpu_class(), published(gpus(2)), *asking("p", request(count=3)))
+    with pytest.raises(TypeError, match="not a Cluster"):
+        explain(cluster.get("Pod", "p"), cluster, cluster.gates)
+
+
 def test_a_view_of_ones_own_needs_one_more_method_for_devices():
     class Own:
         def __init__(self, objects):
