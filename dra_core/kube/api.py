@@ -189,8 +189,8 @@ class KubernetesApi:
         field_selector: str | None = None,
     ) -> Listing[Any]:
         """The objects of one namespace, or of all, sorted, with their `revision`. Empty for a kind not served."""
-        if isinstance(label_selector, Mapping):
-            label_matcher(label_selector)  # Refuses a value such as `a,b=c`, which would change the meaning.
+        if label_selector is not None and not isinstance(label_selector, str):
+            label_matcher(label_selector)  # Refuses a list, and a value such as `a,b=c` that would change the meaning.
             label_selector = ",".join(f"{key}={value}" for key, value in label_selector.items())
         if (collection := self._collection(kind, namespace)) is None:
             return Listing()

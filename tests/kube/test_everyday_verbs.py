@@ -30,7 +30,8 @@ def test_a_list_is_narrowed_by_selectors(api, ns, selectors, names):
 
 
 @pytest.mark.parametrize(
-    "selectors", [{"label_selector": "a in"}, {"label_selector": {"a": "b,c=d"}}, {"field_selector": "data.a=b"}]
+    "selectors",
+    [*({"label_selector": bad} for bad in ("a in", {"a": "b,c=d"}, ["a=b"], [])), {"field_selector": "data.a=b"}],
 )
 def test_a_bad_selector_is_refused(api, ns, selectors):
     with pytest.raises(BadRequest):
