@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from dra_core.core.allocation.inventory import Inventory
 
 _FEW_OWNERS = 8
+_TYPED = frozenset(row.name for row in BUILT_IN if row.typed)
 _uid = attrgetter("uid")
 
 
@@ -39,7 +40,7 @@ class Index:
         self._links: Links[Hashable, Key] = Links()  # By the labels of `_LABELS`.
         self._devices = Devices()
         self._censuses = Censuses()
-        self.at: Callable[[Key], Object | None] = self._objects.__getitem__
+        self.at: Callable[[Key], Object | None] = self._objects.reader()
 
     @property
     def registry(self) -> Registry:
@@ -47,9 +48,9 @@ class Index:
         return self._registry
 
     def get(self, kind: str, name: str, namespace: str) -> Object | None:
-        found = self._objects[kind, namespace, name]
-        if found is None and kind not in self._registry:
-            return self._objects[self._registry.find(kind).name, namespace, name]
+        found = self.at((kind, namespace, name))
+        if found is None and kind not in _TYPED and kind not in self._registry:
+            return self.at((self._registry.find(kind).name, namespace, name))
         return found
 
     def list(self, kind: str, namespace: str) -> Collection[Object]:
@@ -165,13 +166,15 @@ class Writer:
 
     def fork(self) -> "Writer":
         other, index = copy(self), object.__new__(Index)
+        self.index.at = self.index._objects.__getitem__
         for name, part in vars(self.index).items():
             setattr(index, name, part.fork() if hasattr(part, "fork") else part)
-        other.index, index.at = index, index._objects.__getitem__
+        other.index, index.at = index, index._objects.reader()
         return other
 
     def frozen(self) -> Table[Key, Object]:
         """The objects as they are now."""
+        self.index.at = self.index._objects.__getitem__
         return self.index._objects.fork()
 
     def _note_key(self, key: Key, *, exists: bool) -> None:

@@ -39,7 +39,12 @@ class Table(Generic[K, V]):
         self._size = 0
 
     def __getitem__(self, key: K) -> V | None:
-        return self._own.get(key, self._shared.get(key))
+        own, shared = self._own, self._shared
+        return own.get(key, shared.get(key)) if shared else own.get(key)
+
+    def reader(self) -> Callable[[K], V | None]:
+        """The quickest form of `[]`. It holds until this table is next forked."""
+        return self.__getitem__ if self._shared else self._own.get
 
     def __len__(self) -> int:
         return self._size
@@ -58,13 +63,14 @@ class Table(Generic[K, V]):
 
     def put(self, key: K, value: V | None) -> V | None:
         """Stores `value`, or removes the key if it is None. Returns what was there."""
-        own, shared = self._own, self._shared.get(key)
-        old = own.get(key, shared)
+        own = self._own
+        shared = self._shared.get(key) if self._shared else None
         if value is None and shared is None:
-            own.pop(key, None)
+            old = own.pop(key, None)
         else:
-            own[key] = value
-        self._size += (old is None) - (value is None)
+            old, own[key] = own.get(key, shared), value
+        if old is None or value is None:
+            self._size += (old is None) - (value is None)
         return old
 
     def fork(self) -> "Table[K, V]":
@@ -143,8 +149,7 @@ class Links(Generic[K, M]):
         self._several: Groups[K, M, bool] = Groups()
 
     def __getitem__(self, label: K) -> Iterable[M]:
-        single = self._single
-        found = single._own.get(label, single._shared.get(label))
+        found = self._single[label]
         return () if found is None else self._several[label] or () if found is ... else (found,)
 
     def __contains__(self, label: K) -> bool:
