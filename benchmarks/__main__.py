@@ -7,7 +7,9 @@ import sys
 BENCHMARKS = {
     "decisions": [],
     "lifecycle": [],
+    "fork": [],
     "memory": [],
+    "million": [],
     "quota": [],
     "placement": [],
     "plan": [],

@@ -1,5 +1,6 @@
 """The cattrs converter between plain data and structs: strict about types, and keeping the fields it does not know."""
 
+import marshal
 from collections.abc import Callable, Mapping
 from datetime import date
 from functools import cache, lru_cache
@@ -11,7 +12,7 @@ import cattrs
 from dra_core.model.clock import Timestamp, to_seconds
 from dra_core.model.frozen import FieldError, FrozenDict, describe, freeze, shared_key, text_key, thaw
 from dra_core.model.native import native
-from dra_core.model.pod import Entry
+from dra_core.model.pod import Entry, PodSpec
 from dra_core.model.quantity import Quantity
 from dra_core.model.struct import Struct, blank, copier, evolve, wire_fields
 
@@ -20,6 +21,7 @@ Reader = Callable[[Any, Any], Any]
 Writer = Callable[[Any], Any]
 
 _SOURCE_FIELDS = ("resourceClaimName", "resourceClaimTemplateName")
+_LARGEST_SHARED = 16_384  # Bytes.
 
 
 def structure(data: object, cls: type[N]) -> N:
@@ -165,6 +167,26 @@ def _struct_reader(cls: type, converter: cattrs.Converter) -> Reader:
     return read
 
 
+def _sharing_reader(cls: type, converter: cattrs.Converter) -> Reader:
+    """The pods of one workload have equal specs, which are read once and held once.
+
+    `marshal` makes the key, since it is quick and tells `1` from `true`. It refuses, or turns into bytes, whatever is
+    not plain data. That is then read without sharing, as is a faulty spec.
+    """
+    read_new = _struct_reader(cls, converter)
+    shared = lru_cache(maxsize=256)(lambda key: read_new(marshal.loads(key), cls))
+
+    def read(data: Any, _: Any) -> Any:
+        try:
+            if len(key := marshal.dumps(data)) <= _LARGEST_SHARED:
+                return shared(key)
+        except ValueError:
+            pass
+        return read_new(data, cls)
+
+    return read
+
+
 def _entry_reader(cls: type[Entry], converter: cattrs.Converter) -> Reader:
     read_flat = _struct_reader(cls, converter)
 
@@ -235,6 +257,7 @@ _COMPOSITES: tuple[tuple[Callable[[Any], bool], Any, Any], ...] = (
     (lambda kind: get_origin(kind) is tuple, _list_reader, _list_writer),
     (lambda kind: get_origin(kind) is Mapping, _map_reader, _map_writer),
     (lambda kind: isinstance(kind, type) and issubclass(kind, Struct), _struct_reader, _struct_writer),
+    (lambda kind: kind is PodSpec, _sharing_reader, _struct_writer),
     (lambda kind: kind is Entry, _entry_reader, _entry_writer),
 )
 

@@ -1,6 +1,7 @@
 """What each kind is: one row of data, which every layer reads."""
 
 import sys
+from functools import lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -77,7 +78,12 @@ class KindInfo:
         return self.api_version(served.version)
 
     def api_version(self, version: str) -> str:
-        return f"{self.group}/{version}" if self.group else version
+        return _api_version(self.group, version)
+
+
+@lru_cache(maxsize=256)  # Every generated claim holds one.
+def _api_version(group: str, version: str) -> str:
+    return f"{group}/{version}" if group else version
 
 
 def group_of(api_version: str) -> str:

@@ -1,5 +1,7 @@
 """Giving each template entry of a pod or group a claim, and recording it in the owner's status."""
 
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from dra_core.core.claims import reasons
@@ -118,7 +120,7 @@ def _create(
         if stranger := find(view, ResourceClaim, name, namespace):
             return reasons.not_owned(owner, entry.name, stranger)
     else:
-        annotations = FrozenDict({**annotations, ENTRY_ANNOTATION: entry.name})
+        annotations = _marked(annotations, entry.name)
         prefix = claim_prefix(owner.metadata.name, entry.name)
         for name in claim_names(owner.metadata.name, owner.metadata.uid, entry.name):
             if name not in taken and view.get("ResourceClaim", name, namespace) is None:
@@ -136,6 +138,11 @@ def _create(
     return Create(
         claim, f"generate the claim for entry {entry.name}", conditions, entry=entry.name, template=template_key
     )
+
+
+@lru_cache(maxsize=256)  # The claims of one template and entry share the result.
+def _marked(annotations: Mapping[str, str], entry: str) -> FrozenDict[str]:
+    return FrozenDict({**annotations, ENTRY_ANNOTATION: entry})
 
 
 def _lacking_gate(template: ResourceClaimTemplate, gates: FeatureGates) -> str | None:
