@@ -123,9 +123,11 @@ class DeleteOptions(TypedDict, total=False):
 
 def target_of(given: ObjectLike, name: str | None = None, namespace: str = "default") -> tuple[Any, str, str]:
     """The kind, name and namespace that the arguments of `get` mean. The first may be an object or its key."""
-    if name is not None:
-        return given, name, namespace
-    if isinstance(given, str | type):
+    if isinstance(given, (str, type)):
+        if name is not None:
+            return given, name, namespace
         raise TypeError(f"the name of the {kind_name(given)} is missing: give a kind and a name, an object, or its key")
+    if name is not None:
+        raise TypeError(f"{given!r:.80} is no kind: give a kind and a name, or an object or its key with no name")
     kind, scope, found = given if isinstance(given, tuple) and len(given) == 3 else from_manifest(given).key
     return kind, found, scope

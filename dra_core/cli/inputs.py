@@ -12,7 +12,7 @@ from dra_core.cli.options import UsageError, gates_from
 from dra_core.cli.terminal import Progress
 from dra_core.errors import DraWarning, ManifestError
 from dra_core.manifests.load import read_objects
-from dra_core.model.meta import Object, with_metadata
+from dra_core.model.meta import Object, scoped_key, with_metadata
 from dra_core.simulation.advice import warn, warn_of_namespace
 from dra_core.simulation.inputs import Inputs, is_existing
 from dra_core.simulation.live import list_cluster
@@ -84,4 +84,4 @@ def read_paths(
 
 
 def _in_namespace(obj: Object, namespace: str) -> Object:
-    return with_metadata(obj, namespace=namespace) if obj.key[1] and not obj.metadata.namespace else obj
+    return with_metadata(obj, namespace=namespace) if scoped_key(obj)[1] and not obj.metadata.namespace else obj

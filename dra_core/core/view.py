@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Protocol, TypeVar, cast, overload
 
 from dra_core.core.gates.features import FeatureGates
 from dra_core.model.codec import ObjectLike, from_manifest
-from dra_core.model.meta import Key, Object
+from dra_core.model.meta import Key, Object, scoped_key
 from dra_core.model.pod import Pod
-from dra_core.model.registry import Registry, scope
+from dra_core.model.registry import Registry
 
 if TYPE_CHECKING:
     from dra_core.core.allocation.inventory import Inventory
@@ -62,7 +62,7 @@ class Snapshot:
     """An indexed `DeviceView` of a fixed set of objects or manifests. Of two with one key, the later counts."""
 
     def __init__(self, objects: Iterable[ObjectLike] = ()) -> None:
-        self._objects: dict[Key, Object] = {obj.key: obj for obj in map(from_manifest, objects)}
+        self._objects: dict[Key, Object] = {scoped_key(obj): obj for obj in map(from_manifest, objects)}
         self._by_kind: dict[tuple[str, str], list[Object]] = defaultdict(list)
         self._by_owner: dict[str, list[Object]] = defaultdict(list)
         self._by_group: dict[tuple[str, str], list[Pod]] = defaultdict(list)
@@ -81,7 +81,7 @@ class Snapshot:
     def get(self, kind: str | type[Object], name: str, namespace: str = "default") -> Object | None:
         """The object of that name, or None."""
         kind = self._registry.find(kind).name
-        return self._objects.get((kind, scope(kind, namespace), name))
+        return self._objects.get((kind, self._registry.scope(kind, namespace), name))
 
     @overload
     def list(self, kind: type[T], namespace: str = "default") -> tuple[T, ...]: ...
@@ -90,7 +90,7 @@ class Snapshot:
     def list(self, kind: str | type[Object], namespace: str = "default") -> tuple[Object, ...]:
         """The objects of a kind in a namespace, by name."""
         kind = self._registry.find(kind).name
-        return tuple(self._by_kind.get((kind, scope(kind, namespace)), ()))
+        return tuple(self._by_kind.get((kind, self._registry.scope(kind, namespace)), ()))
 
     def owned_by(self, uid: str) -> tuple[Object, ...]:
         """The objects with an owner reference to that UID."""

@@ -10,7 +10,7 @@ from dra_core.model.converter import structure, unstructure
 from dra_core.model.frozen import FieldError, describe, format_path
 from dra_core.model.kinds import KindInfo, group_of, named_in
 from dra_core.model.meta import Object, Unstructured
-from dra_core.model.registry import BUILT_IN, qualified_kind
+from dra_core.model.registry import BUILT_IN, class_name, qualified_kind
 from dra_core.model.versions import from_v1_shape, to_v1_shape
 
 T = TypeVar("T", bound=Object)
@@ -64,7 +64,7 @@ def expect(data: ObjectLike, *classes: type[T]) -> T:
 
 def kind_name(kind: str | type[Object]) -> str:
     """A kind that was given as a class or as a name."""
-    return kind if isinstance(kind, str) else kind.__name__
+    return kind if isinstance(kind, str) else class_name(kind)
 
 
 def _type_field(manifest: Mapping[str, Any], field: str) -> str:

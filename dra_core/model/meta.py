@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from dra_core.model.clock import Timestamp
 from dra_core.model.frozen import NO_ITEMS, NO_MAP, JsonMap, freeze
-from dra_core.model.registry import qualified_kind, scope
+from dra_core.model.registry import BUILT_IN, qualified_kind, scope
 from dra_core.model.struct import Struct, blank, copier, struct
 
 Key = tuple[str, str, str]
@@ -164,6 +164,12 @@ def version_of(obj: Object | None) -> int:
     return int(text) if text.isdecimal() and len(text) < 40 else 0
 
 
+def scoped_key(obj: Object) -> Key:
+    """The key under which a cluster stores an object of a built-in kind, whatever namespace its manifest names."""
+    kind, namespace, name = key = obj.key
+    return (kind, BUILT_IN.scope(kind, namespace), name) if type(obj) is Unstructured else key
+
+
 def describe_key(key: Key) -> str:
     """`Pod default/trainer`, for messages."""
     kind, namespace, name = key
@@ -173,4 +179,4 @@ def describe_key(key: Key) -> str:
 def describe(obj: Object) -> str:
     """As `describe_key`, and `Job default/train-*` for an object whose name the server has yet to generate."""
     meta = obj.metadata
-    return describe_key(obj.key) + (f"{meta.generate_name}*" if meta.generate_name and not meta.name else "")
+    return describe_key(scoped_key(obj)) + (f"{meta.generate_name}*" if meta.generate_name and not meta.name else "")

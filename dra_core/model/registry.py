@@ -11,7 +11,7 @@ from dra_core.model.kinds import ROWS, KindInfo, group_of
 _BY_NAME = {row.name: row for row in ROWS}
 _BY_SPELLING = {f"{row.kind}.{row.group}": row for row in ROWS if row.group} | _BY_NAME
 _BY_KIND = {row.kind: row for row in ROWS}
-_SLIPS = {slip: row.kind for row in ROWS for slip in (row.kind.lower(), row.plural)}
+_SLIPS = {slip: row.kind for row in ROWS for slip in (row.kind.lower(), row.plural, row.resource)}
 
 
 class Registry:
@@ -49,7 +49,7 @@ class Registry:
         Raises:
             BadRequest: The name is ambiguous, or is a built-in kind in lower case or in the plural.
         """
-        name = kind if isinstance(kind, str) else kind.__name__
+        name = kind if isinstance(kind, str) else class_name(kind)
         if row := _BY_SPELLING.get(name):
             return row
         found = sorted(each for each in {*self._defined, *self._stored} if is_kind(each, name))
@@ -87,6 +87,12 @@ def _undefined(name: str) -> KindInfo:
     plural = f"{word[:-1]}ies" if ends_in_y else word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")
     form = "segment" if group.endswith(".k8s.io") else "subdomain"  # Some built-in kinds have looser names.
     return KindInfo(kind, group, plural, subresources=("status",), name_form=form)
+
+
+def class_name(kind: object) -> str:
+    if not isinstance(kind, type):
+        raise TypeError(f"a kind must be a name or a class, such as 'Pod', got {kind!r:.80}")
+    return kind.__name__
 
 
 def is_kind(name: str, spelling: str) -> bool:

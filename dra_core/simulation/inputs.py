@@ -10,7 +10,7 @@ from dra_core.core.gates.features import FeatureGates
 from dra_core.model.clock import to_seconds
 from dra_core.model.codec import from_manifest, to_manifest
 from dra_core.model.converter import unstructure
-from dra_core.model.meta import Key, Object, describe_key, with_metadata
+from dra_core.model.meta import Key, Object, describe_key, scoped_key, with_metadata
 from dra_core.model.pod import Pod
 from dra_core.simulation.advice import warn
 
@@ -43,7 +43,7 @@ class Inputs(NamedTuple):
         """Sorts out the objects of files. They go on top of `live`, the objects of a cluster."""
         existing, new = {obj.key: obj for obj in live or ()}, []
         groups: dict[tuple[Key, bool], list[Object]] = defaultdict(list)
-        for obj in objects:
+        for obj in map(_in_scope, objects):
             exists = is_existing(obj)
             if exists and _is_edit(obj, existing.get(obj.key) or next(iter(groups.get((obj.key, True), ())), None)):
                 groups[obj.key, False].append(_as_manifest(obj))
@@ -68,6 +68,11 @@ def is_existing(obj: Object) -> bool:
         return True
     status = getattr(obj, "status", None)
     return _says_something(obj.extra.get("status") if status is None else unstructure(status))
+
+
+def _in_scope(obj: Object) -> Object:
+    key = scoped_key(obj)
+    return obj if key == obj.key else with_metadata(obj, namespace=key[1])
 
 
 def _is_edit(obj: Object, earlier: Object | None) -> bool:

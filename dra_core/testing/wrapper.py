@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar, Unpack, cast
 
 from dra_core.model.codec import ObjectLike, from_manifest, kind_name
 from dra_core.model.frozen import freeze, thaw
-from dra_core.model.meta import Key, Object, describe_key
+from dra_core.model.meta import Key, Object, describe_key, scoped_key
 from dra_core.model.registry import BUILT_IN
 from dra_core.protocols import Api, DeleteOptions, ListOptions, PatchOptions, Update, WriteOptions, target_of
 
@@ -51,12 +51,12 @@ class Wrapper(ABC):
     def create(self, obj: ObjectLike, **options: Unpack[WriteOptions]) -> Object:
         """See `Cluster.create`."""
         new = from_manifest(obj)
-        return self._pass_on(Call("create", new.key, body=new), (obj,), options)
+        return self._pass_on(Call("create", scoped_key(new), body=new), (obj,), options)
 
     def update(self, obj: ObjectLike, subresource: str | None = None, **options: Unpack[WriteOptions]) -> Object:
         """See `Cluster.update`."""
         new = from_manifest(obj)
-        return self._pass_on(Call("update", new.key, subresource, new), (obj, subresource), options)
+        return self._pass_on(Call("update", scoped_key(new), subresource, new), (obj, subresource), options)
 
     def patch(
         self,

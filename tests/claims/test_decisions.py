@@ -51,7 +51,7 @@ def first_name(subject, *objects):
     return reconcile(subject, Snapshot([template(), *objects]), GATES).actions[0].object.metadata.name
 
 
-def test_a_name_depends_on_the_uid_and_moves_on_only_for_a_stranger():
+def test_a_name_depends_on_the_uid_and_moves_on_only_for_an_unrelated_claim():
     subject = pod("p", {"gpu": "t"}, uid="u")
     name = first_name(subject)
     assert name == first_name(subject, claim("other")) != first_name(pod("p", {"gpu": "t"}, uid="v"))
@@ -133,7 +133,7 @@ def test_the_limit_was_32_up_to_1_32_0(release, full):
     assert codes(reserve(pod(claims={"a": "c"}, uid="u"), view, gates).blocked) == ["ClaimFull"] * full
 
 
-def test_1_27_uses_the_fixed_name_and_waits_for_a_stranger():
+def test_1_27_uses_the_fixed_name_and_waits_for_an_unrelated_claim():
     gates, subject = (
         FeatureGates.for_version("1.27", {"DynamicResourceAllocation": True}),
         pod("p", {"gpu": "t"}, uid="u"),

@@ -129,3 +129,20 @@ def test_gates_compares_two_releases():
     assert (changes["DRAExtendedResource"]["from"], changes["DRAExtendedResource"]["to"]["stage"]) == (None, "alpha")
     assert run("gates", "1.34", "1.34", "-o", "json").json["gates"] == []
     assert run("gates", "1.32", "1.33", "1.34").status == 2
+
+
+def test_a_volume_claim_that_names_no_namespace_is_in_default():
+    def volume(size, **metadata):
+        spec = {"resources": {"requests": {"storage": size}}}
+        return {
+            "apiVersion": "v1",
+            "kind": "PersistentVolumeClaim",
+            "metadata": {"name": "v", **metadata},
+            "spec": spec,
+        }
+
+    limit = manifest("ResourceQuota", "q", {"hard": {"requests.storage": "2Gi"}})
+    assert "PersistentVolumeClaim default/v" in run("quota", limit, volume("3Gi")).out
+    assert run("quota", "-o", "json", limit, volume("3Gi")).json["refused"][0]["namespace"] == "default"
+    assert run("quota", limit, volume("1Gi", namespace="default", uid="u"), volume("2Gi")).status == 0
+    assert "PersistentVolumeClaim team/v" in run("quota", "-n", "team", limit, volume("3Gi")).out

@@ -261,6 +261,12 @@ def test_every_verb_through_a_wrapper(cluster, wrap):
         api.get(stored)
     with pytest.raises(TypeError, match="name of the ConfigMap"):
         api.get("ConfigMap")
+    for given in (stored, stored.key, to_manifest(stored)):
+        for verb in (api.get, api.delete):
+            with pytest.raises(TypeError, match="give a kind and a name"):
+                verb(given, "a")
+        with pytest.raises(TypeError, match="a kind must be a name or a class"):
+            api.list(given)
 
 
 def test_a_dry_run_is_neither_logged_nor_remembered_as_a_change(cluster):

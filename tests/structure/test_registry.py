@@ -89,6 +89,25 @@ def test_a_namespaced_kind_is_in_default_and_in_no_other_namespace():
         cluster.delete("Lease", "x", "other")
 
 
+@pytest.mark.parametrize(
+    ("kind", "api_version", "given", "stored"),
+    [("PersistentVolumeClaim", "v1", "", "default"), ("PersistentVolume", "v1", "ignored", "")],
+)
+def test_a_manifest_is_in_the_same_namespace_everywhere(kind, api_version, given, stored):
+    obj, log = dra_core.from_manifest(carried(kind, api_version, namespace=given)), WriteLog(Cluster())
+    created = log.create(obj)
+    assert created.key == log.writes[0].key == (kind, stored, "x")
+    assert repr(obj) == repr(created)
+    view = dra_core.Snapshot([obj])
+    assert (view.get(kind, "x"), view.list(kind)) == (obj, (obj,))
+
+
+@pytest.mark.parametrize("slip", ["job", "jobs", "jobs.batch"])
+def test_a_resource_name_in_place_of_a_kind_is_refused(slip):
+    with pytest.raises(BadRequest, match="did you mean 'Job'"):
+        Cluster().list(slip)
+
+
 def test_a_definition_extends_its_own_cluster_and_forks_and_restarts():
     cluster = settled(definition("Cluster"))
     for each in (cluster.fork(), Cluster(cluster.store)):

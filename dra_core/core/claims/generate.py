@@ -117,8 +117,8 @@ def _create(
     annotations = template.spec.metadata.annotations
     if gates.minor <= LAST_WITH_FIXED_NAMES:
         prefix, name = "", fixed_name(owner, entry)
-        if stranger := find(view, ResourceClaim, name, namespace):
-            return reasons.not_owned(owner, entry.name, stranger)
+        if unrelated := find(view, ResourceClaim, name, namespace):
+            return reasons.not_owned(owner, entry.name, unrelated)
     else:
         annotations = _marked(annotations, entry.name)
         prefix = claim_prefix(owner.metadata.name, entry.name)
