@@ -8,7 +8,7 @@ from dra_core.cluster.cluster import Cluster
 from dra_core.controller.reconciler import Reconciler
 from dra_core.testing.trials import traces
 from dra_core.testing.trials.search import Search
-from dra_core.testing.trials.setting import Setting, stopped
+from dra_core.testing.trials.setting import Activity, Setting, stopped
 from dra_core.testing.trials.simulation import Simulation
 
 
@@ -17,6 +17,7 @@ class Scenario:
 
     Beside your checks, the rules of claims and quota are checked after every commit, and `check_invariants` once
     the cluster has settled. A check fails if it raises, or returns a false value other than None.
+    A `DraWarning` names an action or a reconciler that took no part in any run.
 
     Args:
         cluster: The start. It is forked, with its clock stopped. Its own `settle` runs as one more actor.
@@ -39,6 +40,9 @@ class Scenario:
         claim_controller: bool | None = None,
     ) -> None:
         own, script = tuple(reconcilers), tuple(actions)
+        for reconciler in own:
+            if not isinstance(reconciler, Reconciler):
+                raise TypeError(f"reconcilers must each be a Reconciler(kind, decide), got {reconciler!r}")
         claims = not own if claim_controller is None else claim_controller
         if not (own or claims):
             raise ValueError("the replicas have nothing to run: give reconcilers, or leave the claim controller on")
@@ -61,8 +65,11 @@ class Scenario:
         __tracebackhide__ = True
         chosen = range(seeds) if isinstance(seeds, int) else list(seeds)
         _require(seeds=(len(chosen), 1), steps=(steps, 0), replicas=(1 if replicas is None else replicas, 1))
-        runs = (Simulation(self._setting, self._setting.start.fork(), seed, replicas).play(steps) for seed in chosen)
-        return sum(runs, Counter())
+        setting, activity = self._setting, Activity(self._setting)
+        runs = (Simulation(setting, setting.start.fork(), seed, replicas, activity).play(steps) for seed in chosen)
+        counts: Counter[str] = sum(runs, Counter())
+        activity.warn()
+        return counts
 
     def explore(self, *, replicas: int = 2, stale_writes: int = 2, max_states: int = 200_000) -> Counter[str]:
         """Checks every order of steps, with any lag of caches and any number of crashes and lost replies.
@@ -83,6 +90,7 @@ class Scenario:
         search = Search(self._setting, replicas, stale_writes, max_states)
         if failure := search.run():
             raise traces.counterexample(search, failure)
+        search.clusters.activity.warn()
         return search.counts
 
     def replay(self, trace: Sequence[str]) -> Cluster:

@@ -1,10 +1,11 @@
 """Faults of small operators, as `explore` and `simulate` report them."""
 
 import itertools
+import warnings
 
 import pytest
 
-from dra_core import Cluster, Create, DraError, Gone, Patch, Plan, Reconciler
+from dra_core import Cluster, Create, DraError, DraWarning, Gone, Patch, Plan, Reconciler
 from dra_core.testing.scenario import Scenario
 from dra_core.testing.trials.setting import Counterexample
 from tests.support.manifests import pod
@@ -28,6 +29,10 @@ def marks_first(widget, view):
 
 def generates_a_name(widget, view):
     return Plan() if [*view.owned_by(widget.metadata.uid)] else Plan([Create.child(widget, pod("", generateName="p-"))])
+
+
+def takes_an_iterator_for_a_list(widget, view):
+    return Plan() if view.owned_by(widget.metadata.uid) else Plan([Create.child(widget, pod())])
 
 
 def flips(widget, view):
@@ -57,6 +62,7 @@ def at_most_one_pod(cluster):
     [
         (marks_first, "the check has_a_pod fails", 1),
         (generates_a_name, "at_most_one_pod fails: two pods", 2),
+        (takes_an_iterator_for_a_list, "the check has_a_pod fails", 0),
         (flips, "does not settle", 0),
         (counts, "does not settle", 0),
         (trusts_the_cache, "AttributeError", 2),
@@ -137,3 +143,54 @@ def test_a_replay_returns_the_cluster_or_says_which_step_does_not_fit():
 def test_a_run_that_would_check_nothing_is_refused(run):
     with pytest.raises(ValueError, match="must be at least 1"):
         run(scenario(flips))
+
+
+both_ways = pytest.mark.parametrize(
+    "run", [Scenario.explore, lambda each: each.simulate(3)], ids=["explore", "simulate"]
+)
+
+
+def keeps(name):
+    return lambda widget, view: Plan([None if view.list("Pod", "default") else Create.child(widget, pod(name))])
+
+
+@both_ways
+def test_whoever_takes_no_part_is_named(run):
+    def gaps(each):
+        with warnings.catch_warnings(record=True, action="always", category=DraWarning) as caught:
+            run(each)
+        assert {warning.filename for warning in caught} <= {__file__}
+        return [str(warning.message) for warning in caught]
+
+    def evict(cluster):
+        cluster.delete("Pod", "p")
+
+    assert gaps(scenario(keeps("p"), actions=[evict])) == []
+    assert gaps(scenario(keeps("other"), actions=[evict])) == [
+        'the action evict never changed the cluster: pods "p" not found'
+    ]
+    (refused,) = gaps(scenario(keeps("Bad_Name"), always=[at_most_one_pod]))
+    assert refused.startswith('the replicas never changed the cluster: Pod "Bad_Name" is invalid')
+    misspelt = Scenario(Cluster(), [Reconciler("Widgets", flips)], actions=[lambda cluster: cluster.create(WIDGET)])
+    assert gaps(misspelt) == [
+        "the reconciler of Widgets never had a turn: there was no object of that kind",
+        "the replicas never changed the cluster",
+    ]
+
+
+@both_ways
+@pytest.mark.parametrize(
+    ("check", "complaint"),
+    [
+        (lambda cluster: (each.spec.node_name for each in cluster.list("Pod")), "returns a generator"),
+        (lambda cluster: cluster.create(pod("", generateName="p-")), "writes to the cluster"),
+    ],
+)
+def test_a_check_that_cannot_fail_or_that_writes_is_refused(run, check, complaint):
+    with pytest.raises(Counterexample, match=complaint):
+        run(scenario(keeps("p"), settled=[check]))
+
+
+def test_a_function_in_place_of_a_reconciler_is_refused():
+    with pytest.raises(TypeError, match="must each be a Reconciler"):
+        Scenario(Cluster(), [flips])

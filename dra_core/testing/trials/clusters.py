@@ -12,7 +12,7 @@ from dra_core.core.claims.names import candidate_names
 from dra_core.errors import ApiError
 from dra_core.model.meta import Key, Object
 from dra_core.testing.trials.safety import Monitor
-from dra_core.testing.trials.setting import Act, Setting
+from dra_core.testing.trials.setting import Act, Activity, Setting
 from dra_core.testing.trials.turns import Call, Turn, Turns
 from dra_core.testing.trials.versions import Version, Versions
 
@@ -49,6 +49,7 @@ class Clusters:
         reconcilers = setting.reconcilers(cluster.gates)
         self.versions = Versions(kind for each in reconcilers for kind in each.kinds)
         self.turns = Turns(reconcilers, self.versions, cluster.registry)
+        self.activity = Activity(setting)
         self.known: dict[Hashable, Node] = {}
         stored = {obj.key: self.versions.of(obj.key, obj) for obj in cluster.dump()}
         self.first = self._one_for_each(Node(cluster, Monitor(cluster), stored, Counter()))
@@ -56,7 +57,7 @@ class Clusters:
     def act(self, node: Node, action: Act) -> tuple[Node, int]:
         """The state after an action or `Cluster.settle`, and the versions on the way, which a cache may show."""
         if action not in node.acts:
-            after, _, written = self._write(node, action)
+            after, _, written = self._write(node, action, action)
             node.acts[action] = after, written
         return node.acts[action]
 
@@ -79,7 +80,7 @@ class Clusters:
         while turn and not self.is_doomed(node, turn):
             send = partial(self._send, node, turn.call)
             if turn.step is turn.action:
-                after, answer, _ = self._write(node, send)
+                after, answer, _ = self._write(node, send, None)
             else:
                 after, answer = node, _answer(send, node.cluster)
             rest = self.turns.after(turn, answer)
@@ -104,7 +105,7 @@ class Clusters:
             return tuple(node.stored[obj.key].object for obj in reply)
         return reply and (node.stored[reply.key] if verb == "get" else self.versions.of(reply.key, reply)).object
 
-    def _write(self, node: Node, call: Act) -> tuple[Node, Any, int]:
+    def _write(self, node: Node, call: Act, actor: Act | None) -> tuple[Node, Any, int]:
         """The state after a call, its answer, and every version that it wrote."""
         cluster, monitor, stored = node.cluster.fork(), node.monitor.fork(), node.stored.copy()
         answer, failure, written = None, None, 0
@@ -114,7 +115,9 @@ class Clusters:
             answer = _answer(call, cluster)
         except Exception as error:
             failure = error
-        if not (entries := [] if failure else cluster.changes(since)) and not failure:
+        entries = [] if failure else cluster.changes(since)
+        self.activity.note(actor, entries, answer)
+        if not entries and not failure:
             return node, answer, 0
         for entry in entries:
             stored[entry.key] = self.versions.of(entry.key, entry.new)

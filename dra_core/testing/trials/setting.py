@@ -1,14 +1,18 @@
 """What the simulation and the explorer share: the actors, the checks, and the form of a failure."""
 
-from collections.abc import Callable, Iterable, Mapping
+import warnings
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 
 from attrs import frozen
 
 from dra_core.cluster.cluster import Cluster
+from dra_core.cluster.log import LogEntry
 from dra_core.controller.claims import claim_reconcilers
 from dra_core.controller.reconciler import Reconciler
 from dra_core.core.gates.features import FeatureGates
+from dra_core.errors import ApiError, DraWarning
+from dra_core.model.registry import is_kind
 from dra_core.testing.invariants import check_invariants
 
 Act = Callable[[Cluster], object]
@@ -54,6 +58,35 @@ class Setting:
         _run(self.settled, cluster)
 
 
+class Activity:
+    """Who has written in any run. A success says nothing about an action or a reconciler that took no part."""
+
+    def __init__(self, setting: Setting) -> None:
+        self._own = setting.own
+        self._kinds = {obj.key[0] for obj in setting.start.dump()}
+        self._idle: dict[Act | None, ApiError | None] = dict.fromkeys((None, *setting.actions))
+
+    def note(self, actor: Act | None, entries: list[LogEntry], answer: object = None) -> None:
+        """What came of an action, or with None of a replica's request."""
+        if entries:
+            self._kinds.update(entry.key[0] for entry in entries)
+            self._idle.pop(actor, None)
+        elif actor in self._idle and isinstance(answer, ApiError):
+            self._idle[actor] = answer
+
+    def warn(self) -> None:
+        gaps = [
+            f"the reconciler of {each.kind} never had a turn: there was no object of that kind"
+            for each in self._own
+            if not any(is_kind(kind, each.kind) for kind in self._kinds)
+        ]
+        for actor, error in self._idle.items():
+            who = f"the action {name_of(actor)}" if actor else "the replicas"
+            gaps.append(f"{who} never changed the cluster" + (f": {error.message}" if error else ""))
+        for gap in gaps:
+            warnings.warn(gap, DraWarning, stacklevel=3)
+
+
 def stopped(cluster: Cluster) -> Cluster:
     """A fork whose clock stands still."""
     now: datetime = cluster.now()
@@ -69,10 +102,15 @@ def summary(error: Exception) -> str:
 
 
 def _run(checks: Iterable[Act], cluster: Cluster) -> None:
+    revision = cluster._state.revision
     for check in checks:
         try:
             result = check(cluster)
         except AssertionError as error:
             raise AssertionError(f"the check {name_of(check)} fails: {error}".removesuffix(": ")) from error
+        if isinstance(result, Iterator | Awaitable):
+            raise TypeError(f"the check {name_of(check)} returns a {type(result).__name__}, which is never false")
+        if cluster._state.revision != revision:
+            raise TypeError(f"the check {name_of(check)} writes to the cluster, and may only read it")
         if result is not None and not result:
             raise AssertionError(f"the check {name_of(check)} fails")

@@ -16,7 +16,7 @@ from dra_core.model.meta import Key, Object, describe_key
 from dra_core.model.registry import is_kind
 from dra_core.protocols import Changes, Update
 from dra_core.testing.trials.safety import Monitor
-from dra_core.testing.trials.setting import Counterexample, Setting, name_of, summary
+from dra_core.testing.trials.setting import Act, Activity, Counterexample, Setting, name_of, summary
 
 _MOST_ROUNDS = 50
 _STEPS_SHOWN = 25
@@ -29,9 +29,17 @@ class _Crash(BaseException):
 class Simulation:
     """Random steps under faults, then calm, then the final checks. One seed is one run, the same every time."""
 
-    def __init__(self, setting: Setting, cluster: Cluster, seed: int, replicas: int | None = None) -> None:
+    def __init__(
+        self,
+        setting: Setting,
+        cluster: Cluster,
+        seed: int,
+        replicas: int | None = None,
+        activity: Activity | None = None,
+    ) -> None:
         self.setting, self.cluster, self.seed, self.random = setting, cluster, seed, random.Random(seed)
         self.counts: Counter[str] = Counter()
+        self.activity = activity or Activity(setting)
         self.commits: list[Changes] = []
         self.story: list[str] = []
         self.fault_rate, self.depth = self.random.choice([0.01, 0.03, 0.08]), 0
@@ -67,7 +75,7 @@ class Simulation:
             if actions := self.setting.actions:
                 (action,) = self.random.choices([*actions], [*actions.values()])
                 with suppress(ApiError):
-                    self.do(name_of(action), partial(action, self.cluster))
+                    self.do(name_of(action), partial(action, self.cluster), action)
         elif roll < 0.60:
             replica.receive(self.random.choice(replica.behind() or replica.kinds), self.random.choice([1, 3, None]))
         elif roll < 0.95:
@@ -75,7 +83,7 @@ class Simulation:
         elif roll < 0.97:
             replica.relist(self.random.choice(replica.kinds))
         else:
-            self.do("settle", self.cluster.settle)
+            self.do("settle", self.cluster.settle, Cluster.settle)
 
     def second_pass(self) -> None:
         """A new controller looks at every object."""
@@ -83,12 +91,16 @@ class Simulation:
         claims = self.setting.claim_controller
         Controller(self.cluster, gates, reconcilers=self.setting.own, claim_controller=claims).settle()
 
-    def do(self, actor: str, call: Callable[[], Any]) -> Any:
+    def do(self, name: str, call: Callable[[], Any], actor: Act | None = None) -> Any:
         """Makes a call on the cluster, and checks what it wrote, even if it was refused part of the way."""
+        refusal = None
         try:
             return call()
+        except ApiError as error:
+            refusal = error
+            raise
         finally:
-            self._record(actor)
+            self.activity.note(actor, self._record(name), refusal)
 
     def fault(self, name: str, rate: float | None = None) -> bool:
         happens = bool(self.fault_rate) and self.random.random() < (rate or self.fault_rate)
@@ -111,7 +123,7 @@ class Simulation:
             objects.update(changes)
         return {key: obj for key, obj in objects.items() if obj and is_kind(key[0], kind)}
 
-    def _record(self, actor: str) -> bool:
+    def _record(self, actor: str) -> list[LogEntry]:
         entries = self.cluster.changes(self.monitor.revision)
         for entry in entries:
             number = (entry.revision - 1 - self._base) // SPAN
@@ -121,13 +133,13 @@ class Simulation:
             self.story.append(f"{actor}: {', '.join(map(told, entries))}")
             self.monitor.check(self.cluster, entries)
             self.setting.check_step(self.cluster)
-        return bool(entries)
+        return entries
 
     def _calm_down(self) -> None:
         """Only what is due, or failed, gets a turn: a missed wake-up leaves work for the second pass to find."""
         for _ in range(_MOST_ROUNDS):
             commits = len(self.commits)
-            self.do("settle", self.cluster.settle)
+            self.do("settle", self.cluster.settle, Cluster.settle)
             for replica in self.replicas:
                 for kind in replica.kinds:
                     replica.receive(kind)

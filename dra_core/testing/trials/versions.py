@@ -88,6 +88,8 @@ class Versions:
 class LaggingView:
     """A `View` that picks a version of each object when it is first read. `advance` goes on to the next picks.
 
+    It returns an iterator wherever a `Controller`'s view does, so that `decide` behaves alike on both.
+
     Attributes:
         shown: The versions that were picked.
         asked: The queries so far, of all picks.
@@ -113,14 +115,14 @@ class LaggingView:
     def list(self, kind: str, namespace: str) -> tuple[Object, ...]:
         return self._find("list", kind_name(kind), namespace)
 
-    def everywhere(self, kind: str) -> tuple[Object, ...]:
-        return self._find("everywhere", kind_name(kind))
+    def everywhere(self, kind: str) -> Iterator[Object]:
+        return iter(self._find("everywhere", kind_name(kind)))
 
-    def owned_by(self, uid: str) -> tuple[Object, ...]:
-        return self._find("owned_by", uid)
+    def owned_by(self, uid: str) -> Iterator[Object]:
+        return iter(self._find("owned_by", uid))
 
-    def members(self, group: str, namespace: str) -> tuple[Any, ...]:
-        return self._find("members", group, namespace)
+    def members(self, group: str, namespace: str) -> Iterator[Any]:
+        return iter(self._find("members", group, namespace))
 
     def _find(self, *query: str) -> tuple[Object, ...]:
         self.asked.add(query)
