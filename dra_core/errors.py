@@ -169,7 +169,7 @@ class Unavailable(ApiError):
 
 
 def near_miss(word: str, known: Iterable[str]) -> str | None:
-    """The known name that `word` is but for case, separators and one slip, or two in a long name."""
+    """The known name that `word` is but for case, separators and one typo, or two in a long name."""
     plain, names = _plain(word), {_plain(name): name for name in known}
     for close in get_close_matches(plain, names, 1):
         shared = sum(block.size for block in SequenceMatcher(None, plain, close).get_matching_blocks())

@@ -136,7 +136,7 @@ class Settler:
         return bool(quotas)
 
     def _remedies(self, action: Action, error: ApiError) -> tuple[Place, ...]:
-        """What could end a refusal. Writes that quota cannot tell apart get the same verdict, so they form a line."""
+        """What could end a refusal. Writes that quota cannot tell apart get the same verdict, so they share a queue."""
         namespace = self._index.registry.scope(*action.object.key[:2])
         if error.code != 403:
             awaited = [self._awaited(condition) for condition in action.conditions]

@@ -7,7 +7,7 @@ from dra_core.index.maps import Links, Nest, Ordered, Table
 from dra_core.model.meta import Key, Object, version_of
 
 Place = tuple[Key, Hashable]
-"""The key of what is awaited, and a line to stand in, or None. An empty name stands for any object of that kind."""
+"""The key of what is awaited, and the queue to wait in, or None. An empty name stands for any object of that kind."""
 
 Ticket = tuple[str, int, Key]
 """An object's place in the order of arrival. Timestamps are in whole seconds, so a resourceVersion decides ties."""
@@ -50,7 +50,7 @@ class WaitingRoom:
         return self.seat(ticket, frozenset()) if (ticket := self.ticket_of(key)) else []
 
     def seat(self, ticket: Ticket, places: frozenset[Place]) -> list[Key]:
-        """Sets all that an object waits for. Returns those who are now first in a line that it left."""
+        """Sets all that an object waits for. Returns those who are now first in a queue that it left."""
         ticket, before = self._seats[ticket[2]] or (ticket, frozenset())
         self._seats.put(ticket[2], (ticket, places) if places else None)
         self.occupied = bool(self._seats)

@@ -10,7 +10,7 @@ from dra_core.server.writes import PATCH_TYPES
 V2_PROTOBUF = "application/com.github.proto-openapi.spec.v2.v1.0+protobuf"
 
 _PATCHES = [media_type for media_type, name in PATCH_TYPES.items() if name != "strategic"]
-"""Told of strategic patches, kubectl would look for merge keys here. Untold, it takes them from its own types."""
+"""Strategic patches are not advertised, so kubectl takes merge keys from its own types and not from here."""
 _WRITE_OPTIONS = [
     {"name": name, "in": "query", "schema": {"type": "string"}}
     for name in ("dryRun", "fieldManager", "fieldValidation")

@@ -177,7 +177,7 @@ def _written(call: Call, obj: Object, code: int = 200) -> Reply:
 
 
 def _require_namespace(call: Call) -> None:
-    """`Cluster` lets a namespace go uncreated, but a client must hear what a real server would say."""
+    """`Cluster` lets a namespace go uncreated, but a client must get a real server's refusal."""
     if call.namespace:
         call.cluster.get("Namespace", call.namespace)
 

@@ -104,7 +104,7 @@ class FaultyApi(Wrapper):
 
     @property
     def injected(self) -> list[str]:
-        """The faults that have struck, as lines such as `conflict: patch Pod default/trainer status`."""
+        """The faults so far, as lines such as `conflict: patch Pod default/trainer status`."""
         with self._lock:
             return self._injected.copy()
 

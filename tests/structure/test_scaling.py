@@ -1,4 +1,4 @@
-"""Ten times the objects take about ten times the steps of the interpreter."""
+"""Each further 50 objects take as many steps of the interpreter as the 50 before."""
 
 import sys
 from functools import partial
@@ -60,6 +60,7 @@ def usage_of_a_chain_of_owners(count):
     ]
     for each in pods:
         each["metadata"]["ownerReferences"][0]["kind"] = "Pod"
+    del pods[-1]["metadata"]["ownerReferences"]
     return partial(run, "quota", to_manifest(testing.quota("q", {"pods": count})), *pods)
 
 
@@ -93,5 +94,5 @@ def steps_of(work, unit):
 )
 def test_the_steps_follow_the_size(prepare, unit):
     prepare(2)()  # Loads the modules.
-    small = steps_of(prepare(40), unit)
-    assert small < steps_of(prepare(400), unit) < 11 * small
+    small, medium, large = (steps_of(prepare(count), unit) for count in (50, 100, 150))
+    assert 0 < large - medium < 1.03 * (medium - small)

@@ -1,4 +1,4 @@
-"""A pod's claims, ready to be held against nodes."""
+"""A pod's claims, ready to be checked against nodes."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -57,7 +57,7 @@ class Variant(NamedTuple):
 
 
 def out_of_reach(claims: Iterable[ResourceClaim], name: str, node: Object | None) -> Iterator[Blocked]:
-    """The claims whose devices a node cannot use. If there is no such Node, only its name is held against them."""
+    """The claims whose devices a node cannot use. If there is no such Node, only its name is checked."""
     for claim in claims:
         reach = _reach_of(claim)
         if reach and not (reach.selects(name, node.metadata.labels) if node else reach.could_select(name)):
@@ -79,7 +79,7 @@ def unknown_classes(entry: str, claim: ResourceClaim, known: Collection[str]) ->
 
 
 class Unplaceable(Exception):
-    """No node can help the pod."""
+    """The pod fits no node, whatever its devices."""
 
     def __init__(self, *blocked: Blocked) -> None:
         self.blocked = blocked

@@ -201,8 +201,8 @@ def _without_unknown(wanted: dict[str, bool]) -> dict[str, bool]:
 
 
 def _listed(unknown: list[str]) -> str:
-    """Unknown names, with likely slips first so that a long list cannot hide them."""
-    # A real server has about 200 gates. Spelling out far more would only make junk slow.
+    """Unknown names, with likely typos first so that a long list cannot hide them."""
+    # A real server has about 200 gates. Suggestions for far more would only slow down bad input.
     notes = [(name, _suggestion(name)) for name in unknown[:500]]
     notes.sort(key=lambda note: not note[1])
     more = f" and {len(unknown) - _MOST_LISTED} more" if len(unknown) > _MOST_LISTED else ""

@@ -70,7 +70,7 @@ class Clusters:
         return node.moves[turn]
 
     def is_doomed(self, node: Node, turn: Turn) -> bool:
-        """Whether the server would refuse the next write for its precondition or its name, and no one would hear."""
+        """Whether the server would refuse the next write for its precondition or its name, and no hook would run."""
         if turn.creates and turn.origin is None:
             return turn.creates in node.monitor.objects
         return bool(turn.needs & ~node.now)

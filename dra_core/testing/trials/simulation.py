@@ -27,7 +27,7 @@ class _Crash(BaseException):
 
 
 class Simulation:
-    """Random steps under faults, then calm, then the final checks. One seed is one run, the same every time."""
+    """Random steps with faults, then steps without, then the final checks. A seed always gives the same run."""
 
     def __init__(
         self,

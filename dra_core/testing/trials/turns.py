@@ -51,7 +51,7 @@ class _Tape:
 
 
 Origin = tuple[Reconciler, Object] | None
-"""Who hears of a refusal, if anyone does."""
+"""The reconciler whose `refused` hook a refusal goes to, if it has one, and the object whose turn it is."""
 
 
 class Turn:

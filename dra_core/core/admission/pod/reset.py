@@ -1,4 +1,4 @@
-"""What each write to a pod may change. The rest goes back, without a word, to the stored value."""
+"""What each write to a pod may change. The rest is reset to the stored value, with no error."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

@@ -56,7 +56,7 @@ class PodStrategy(Strategy[Pod]):
             return reset_update(new, old, subresource, gates)
         if new.status is _NO_STATUS:
             return new
-        trusted = new.status.qos_class if 28 <= gates.minor <= 36 else ""  # A slip of those releases.
+        trusted = new.status.qos_class if 28 <= gates.minor <= 36 else ""  # A defect of those releases.
         return evolve(new, status=PodStatus(qos_class=trusted) if trusted else _NO_STATUS)
 
     def derive(self, new: Pod, old: Pod | None, subresource: str | None, gates: FeatureGates) -> Pod:

@@ -33,7 +33,7 @@ class Frame:
             raise Fatal("operation cancelled: actual cost limit exceeded")
 
     def paid(self, value: Any) -> Any:
-        """Pays for a value that goes into a list or map, so that none outweighs the budget by sharing its parts."""
+        """Adds the cost of a value put in a list or map, so that shared parts cannot get around the cost limit."""
         self.spend(weight(value))
         return value
 
