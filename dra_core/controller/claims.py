@@ -36,7 +36,7 @@ def _after_pod(change: Any, index: Index) -> list[Key]:
     key, old, new = change
     woken: list[Key] = []
     if new is not None and not new.ending:
-        if new.spec.resource_claims and not (old and old.spec is new.spec and _only_awaits_a_node(new, index)):
+        if new.spec.resource_claims and not (old and _has_its_claims(new, index)):
             woken.append(key)
     elif (new is None or is_done(new)) and not (old and is_done(old)):
         uid = (new or old).metadata.uid
@@ -46,14 +46,16 @@ def _after_pod(change: Any, index: Index) -> list[Key]:
     return woken
 
 
-def _only_awaits_a_node(pod: Pod, index: Index) -> bool:
-    """Whether an unbound pod has a claim of its own for every entry."""
+def _has_its_claims(pod: Pod, index: Index) -> bool:
+    """Whether a pod has a claim of its own for every entry, which is reserved for it if it is bound."""
     statuses = pod.status.resource_claim_statuses
-    if pod.spec.node_name or len(statuses) != len(pod.spec.resource_claims):
+    if len(statuses) != len(pod.spec.resource_claims):
         return False
     for status in statuses:
         claim = index.at(("ResourceClaim", pod.metadata.namespace, status.resource_claim_name or ""))
         if not (claim and (owner := claim.metadata.controller) and owner.uid == pod.metadata.uid):
+            return False
+        if pod.spec.node_name and not ((held := claim.status.reserved_for) and held[0].uid == owner.uid):
             return False
     return True
 
@@ -69,7 +71,7 @@ def _after_group(change: Any, index: Index) -> Iterator[Key]:
 
 def _after_claim(change: Any, index: Index) -> list[Key]:
     key, old, new = change
-    if old is None and _is_as_generated(new, index):
+    if _is_as_generated(new, index) if old is None else new and _is_as_scheduled(old, new, index):
         return []
     woken = [key] if new else []
     if old is None or new is None or _standing(old.metadata) != _standing(new.metadata):
@@ -92,6 +94,17 @@ def _is_as_generated(claim: ResourceClaim, index: Index) -> bool:
     if pod is None or pod.metadata.uid != owner.uid or pod.spec.node_name or pod.ending:
         return False
     return meta.name in map(attrgetter("resource_claim_name"), pod.status.resource_claim_statuses)
+
+
+def _is_as_scheduled(old: ResourceClaim, new: ResourceClaim, index: Index) -> bool:
+    """Whether an idle claim was only reserved for a live pod that has no other entry. Then neither has work."""
+    meta, was = new.metadata, old.metadata
+    if old.status.reserved_for or len(held := new.status.reserved_for) != 1 or meta.deletion_timestamp:
+        return False
+    pod: Any = consumer_kind(held[0]) == "Pod" and index.at(("Pod", meta.namespace, held[0].name))
+    if not pod or pod.metadata.uid != held[0].uid or pod.ending or len(pod.spec.resource_claims) != 1:
+        return False
+    return meta.owner_references == was.owner_references and meta.annotations == was.annotations
 
 
 def _in_only_one(before: tuple[Consumer, ...], after: tuple[Consumer, ...]) -> list[Consumer]:
