@@ -52,7 +52,7 @@ def _has_its_claims(pod: Pod, index: Index) -> bool:
     if len(statuses) != len(pod.spec.resource_claims):
         return False
     for status in statuses:
-        claim = index.at(("ResourceClaim", pod.metadata.namespace, status.resource_claim_name or ""))
+        claim: Any = index.at(("ResourceClaim", pod.metadata.namespace, status.resource_claim_name or ""))
         if not (claim and (owner := claim.metadata.controller) and owner.uid == pod.metadata.uid):
             return False
         if pod.spec.node_name and not ((held := claim.status.reserved_for) and held[0].uid == owner.uid):
