@@ -53,11 +53,13 @@ def real(pods: int) -> float:
         return pods / (time.perf_counter() - started)
 
 
-def start(cluster: dra_core.Cluster, pods: int, first: int = 0, **spec: Any) -> None:
+def start(cluster: dra_core.Cluster, pods: int, first: int = 0, *, distinct: bool = False, **spec: Any) -> None:
     """Creates the pods, gives them their claims, and schedules them."""
     for n in range(first, first + pods):
         manifest = pod(n)
         manifest["spec"].update(spec)
+        if distinct:
+            manifest["spec"]["containers"][0]["image"] = f"example:{n}"
         cluster.create(manifest)
     cluster.settle()
     if not all(cluster.schedule(f"pod-{n}", "node-1") for n in range(first, first + pods)):
@@ -71,14 +73,14 @@ def end(cluster: dra_core.Cluster, pods: int, first: int = 0) -> None:
     cluster.settle()
 
 
-def embedded(pods: int, *, grouped: bool = False) -> float:
-    """With `grouped`, all pods are members of one PodGroup and share its claim."""
+def embedded(pods: int, *, grouped: bool = False, distinct: bool = False) -> float:
+    """With `grouped`, all pods are in one PodGroup and share its claim. With `distinct`, no two specs are equal."""
     cluster = dra_core.Cluster(gates=GATES if grouped else None)
     cluster.create(template())
     started = time.perf_counter()
     if grouped:
         cluster.create(group("g", {"gpu": "gpu"}))
-    start(cluster, pods, **({"schedulingGroup": {"podGroupName": "g"}} if grouped else {}))
+    start(cluster, pods, distinct=distinct, **({"schedulingGroup": {"podGroupName": "g"}} if grouped else {}))
     reserved = sum(len(claim.status.reserved_for) for claim in cluster.list("ResourceClaim"))
     if grouped:
         cluster.delete("PodGroup", "g")
@@ -104,7 +106,8 @@ def main() -> None:
         limit = measured("floor", 10_000, lives_per_second(10_000))
         fast, large = (measured("Cluster", pods, embedded(pods)) for pods in (10_000, 100_000))
         few, many = (measured("Cluster, one PodGroup", n, embedded(n, grouped=True)) for n in (10_000, 100_000))
-        print(f"cost: {limit / fast:.1f} times the floor")
+        varied = measured("Cluster, distinct specs", 10_000, embedded(10_000, distinct=True))
+        print(f"cost: {limit / fast:.2f} times the floor, and {limit / varied:.2f} with distinct specs")
         print(f"at ten times the size: {fast / large:.2f} times as much a pod, and {few / many:.2f} in one PodGroup")
     if not only:
         print(f"speed: {fast / slow:.1f} times the real control plane")
