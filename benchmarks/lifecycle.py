@@ -4,7 +4,8 @@
     python -m benchmarks.lifecycle --only real      or `embedded`
 
 N pods are created, each gets a claim from a template, and each is then allocated, reserved, bound,
-finished and deleted. The clock stops when no pod and no claim is left.
+finished and deleted. The clock stops when no pod and no claim is left. The floor and the clusters take turns, since a
+shared machine's speed drifts.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from __future__ import annotations
 import argparse
 import time
 from collections.abc import Callable
+from statistics import harmonic_mean, median
 from typing import Any
 
 import dra_core
@@ -19,6 +21,8 @@ from benchmarks.floor import lives_per_second
 from benchmarks.race import CLAIMS, MERGE, PODS, RESOURCE, allocate, in_parallel, must, pod, template
 from tests.support.control_plane import ControlPlane
 from tests.support.manifests import GATES, group
+
+ROUNDS = 7
 
 
 def wait_until(done: Callable[[], bool]) -> None:
@@ -91,6 +95,14 @@ def embedded(pods: int, *, grouped: bool = False, distinct: bool = False) -> flo
     return pods / elapsed
 
 
+_SMALL = {
+    "floor": lambda: lives_per_second(10_000),
+    "Cluster": lambda: embedded(10_000),
+    "Cluster, distinct specs": lambda: embedded(10_000, distinct=True),
+    "Cluster, one PodGroup": lambda: embedded(10_000, grouped=True),
+}
+
+
 def measured(label: str, pods: int, rate: float) -> float:
     print(f"{label:<24} {pods:>7,} pods  {rate:8.0f} lives/s", flush=True)
     return rate
@@ -103,12 +115,14 @@ def main() -> None:
     if only != "embedded":
         slow = measured("real control plane", 1000, real(1000))
     if only != "real":
-        limit = measured("floor", 10_000, lives_per_second(10_000))
-        fast, large = (measured("Cluster", pods, embedded(pods)) for pods in (10_000, 100_000))
-        few, many = (measured("Cluster, one PodGroup", n, embedded(n, grouped=True)) for n in (10_000, 100_000))
-        varied = measured("Cluster, distinct specs", 10_000, embedded(10_000, distinct=True))
-        print(f"cost: {limit / fast:.2f} times the floor, and {limit / varied:.2f} with distinct specs")
-        print(f"at ten times the size: {fast / large:.2f} times as much a pod, and {few / many:.2f} in one PodGroup")
+        rounds = [[rate() for rate in _SMALL.values()] for _ in range(ROUNDS)]
+        for label, rates in zip(_SMALL, zip(*rounds, strict=True), strict=True):
+            costs = sorted(each[0] / rate for each, rate in zip(rounds, rates, strict=True))
+            measured(label, 10_000, median(rates))
+            print(f"    {median(costs):.2f} times the floor, from {costs[0]:.2f} to {costs[-1]:.2f}")
+        fast = median(each[1] for each in rounds)
+        growth = [harmonic_mean([embedded(10_000) for _ in range(5)]) / embedded(100_000) for _ in range(3)]
+        print(f"at ten times the size: {median(growth):.2f} times as much, from {min(growth):.2f} to {max(growth):.2f}")
     if not only:
         print(f"speed: {fast / slow:.1f} times the real control plane")
 
