@@ -27,9 +27,13 @@ def collect(obj: Object, view: View, doubted: Iterable[OwnerReference] | None = 
     if meta.deletion_timestamp:
         return _release(obj, view) if awaits_collector(obj) else NOTHING
     owners = meta.owner_references
-    doubted = [owner for owner in (owners if doubted is None else doubted) if not is_living(owner, namespace, view)]
-    waiting = {id(owner) for owner in doubted if waits_for_dependents(owner, namespace, view)}
-    if not (lost := waiting | {id(owner) for owner in doubted if _is_gone(owner, namespace, view)}):
+    lost, waiting = set(), False
+    for owner in owners if doubted is None else doubted:
+        found = _find(owner, namespace, view)
+        if _is_gone(owner, namespace, view) if found is None else _is_in_foreground(found):
+            lost.add(id(owner))
+            waiting = waiting or found is not None
+    if not lost:
         return NOTHING
     if left := tuple([owner for owner in owners if id(owner) not in lost]):
         after = with_metadata(obj, owner_references=left)
@@ -93,9 +97,9 @@ def _find(owner: OwnerReference, namespace: str, view: View) -> Object | None:
 
 
 def _is_gone(owner: OwnerReference, namespace: str, view: View) -> bool:
+    """Whether an owner that the view lacks is known to be deleted."""
     kind = qualified_kind(owner.api_version, owner.kind)
     if not BUILT_IN[kind].complete and view.get(DELETED_OWNER, owner.uid, "") is None:
         return False
-    if not namespace and kind in BUILT_IN and BUILT_IN[kind].namespaced:
-        return False  # A cluster-scoped object cannot say in which namespace its owner is.
-    return _find(owner, namespace, view) is None
+    # A cluster-scoped object cannot say in which namespace its owner is.
+    return bool(namespace) or not (kind in BUILT_IN and BUILT_IN[kind].namespaced)
