@@ -48,6 +48,7 @@ class Transport:
         self.url, self.namespace = session.url, session.namespace
         self.closed = threading.Event()
         self.credential_error: str | None = None
+        self._credential_failures = 0
         self._session = session
         self._failures = (HTTPError, OSError, KubeconfigError)
         self._interval = 1 / qps if qps else 0.0
@@ -107,9 +108,19 @@ class Transport:
 
     def _no_answer(self, error: Exception) -> Unavailable:
         if isinstance(error, KubeconfigError):
-            self.credential_error = str(error)
+            self._credential_failed(str(error))
             return Unavailable(f"no credential for {self.url}: {error}")
         return Unavailable(f"no answer from {self.url}: {error}")
+
+    def _credential_failed(self, cause: str) -> None:
+        with self._lock:
+            self.credential_error, self._credential_failures = cause, self._credential_failures + 1
+
+    def _credential_worked(self, failures_before: int) -> None:
+        """A late reply says nothing about a failure that came after its request."""
+        with self._lock:
+            if failures_before == self._credential_failures:
+                self.credential_error = None
 
     def _accepted(self, request: Request, send: Send[R], seconds: float) -> R:
         """The first reply that is no refusal."""
@@ -117,7 +128,7 @@ class Transport:
         for attempt in range(_ATTEMPTS):
             more = attempt + 1 < _ATTEMPTS
             self._wait_for_turn()
-            login = self._session.login()
+            failures, login = self._credential_failures, self._session.login()
             try:
                 response = _attempt(request, login, send, seconds)
             except self._failures as failure:
@@ -125,7 +136,10 @@ class Transport:
                     raise
                 self._pause(attempt * _DROPPED_SECONDS)
                 continue
-            self.credential_error = f"{self.url} refuses the credential" if response.status == 401 else None
+            if response.status == 401:
+                self._credential_failed(f"{self.url} refuses the credential")
+            elif self.credential_error:
+                self._credential_worked(failures)
             if response.status < 300:
                 return response
             error = refusal_in(response.status, response.data, f"{request.method} {request.path}")

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from dra_core import Unavailable
-from dra_core.kube import KubeconfigError, KubernetesApi
+from dra_core.kube import KubeconfigError, KubernetesApi, transport
 from tests.support.certificates import certificate, inline
 from tests.support.fake_server import PODS, FakeServer, Plugin, status
 
@@ -104,6 +104,24 @@ def test_a_plugin_that_fails_is_reported_and_run_again_and_nothing_is_sent_meanw
         assert cause in api.credential_error
         Plugin(tmp_path, token="mended")
         assert (request(server, api).token, api.credential_error) == ("Bearer mended", None)
+
+
+def test_a_late_reply_does_not_hide_that_the_plugin_has_since_failed(server, tmp_path, monkeypatch):
+    plugin, attempt = Plugin(tmp_path, token="first", expirationTimestamp=PAST), transport._attempt
+    server.write_kubeconfig({"exec": plugin.settings})
+
+    def overtaken(*args):
+        reply = attempt(*args)
+        plugin.fail()
+        with pytest.raises(Unavailable):
+            api.list("Pod")
+        return reply
+
+    with KubernetesApi.from_kubeconfig(server.kubeconfig) as api:
+        request(server, api)
+        monkeypatch.setattr(transport, "_attempt", overtaken)
+        request(server, api)
+        assert "the login has ended" in api.credential_error
 
 
 def test_a_plugin_is_told_of_the_cluster_and_runs_again_only_when_its_credential_has_expired(server, tmp_path):
