@@ -85,5 +85,6 @@ def test_permissions(case):
 
 
 if __name__ == "__main__":
+    run(lambda _: None)  # Loads what Python imports at first use: the ordinary user may be unable to read it.
     os.setuid(NOBODY)
     run(globals()[sys.argv[1]])
