@@ -107,6 +107,7 @@ class Settler:
                 for successor in self._agenda.reconciled(obj, ticket, blocked, places):
                     self._wake(successor)
                     heapq.heappush(queue, self._due[successor])  # Ahead of those who came later.
+        self._due = self._due.copy()  # A dict keeps the slots of removed keys, and each later round would scan them.
 
     def _turn(self, key: Key) -> tuple[tuple[Blocked, ...], tuple[Place, ...]]:
         server, index = self._server, self._index

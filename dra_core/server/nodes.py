@@ -64,6 +64,7 @@ class Nodes:
                 self._waiting[key] = None
             else:
                 self._waiting.pop(key, None)
+        self._due.clear()  # It is empty, but the next call would scan the slots of its removed keys.
         return bool(due)
 
     def _advance(self, pod: Pod) -> bool:

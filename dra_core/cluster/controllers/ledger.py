@@ -131,10 +131,9 @@ class Ledger:
             quota = cast("ResourceQuota", self._view.at(key))
             account = self._accounts[key]
             account = account if account and account.serves(quota) else self._open(quota)
-            if (right := with_status(quota, account.used())) is quota:
-                self._due.remove(key)
-            else:
+            if (right := with_status(quota, account.used())) is not quota:
                 wrong.append(right)
+        self._due = {quota.key for quota in wrong}  # A new set: an emptied one takes as long to scan as a full one.
         return wrong
 
     def _open(self, quota: ResourceQuota) -> _Account:
