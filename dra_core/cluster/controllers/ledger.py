@@ -123,9 +123,9 @@ class Ledger:
     def recount(self, now: float) -> list[ResourceQuota]:
         """The quotas whose stored status is wrong, with the right one, by key. Each is returned until it is stored."""
         self._pass_time(now)
-        while self._changed:
-            key = self._changed.pop()
+        for key in self._changed:
             self._count(key, self._counting[key[:2]])
+        self._changed.clear()
         wrong = []
         for key in sorted(self._due):
             quota = cast("ResourceQuota", self._view.at(key))
